@@ -1,0 +1,1 @@
+"""The maths, state, files and teaching material. Imports neither tkinter nor matplotlib."""

@@ -1,0 +1,1 @@
+"""Tables in, saved work, and results out."""

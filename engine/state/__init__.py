@@ -1,0 +1,1 @@
+"""The experiment, its history and the playhead."""

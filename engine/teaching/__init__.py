@@ -1,0 +1,1 @@
+"""Words, diagnoses, built-in data and lessons."""

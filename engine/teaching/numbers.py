@@ -1,0 +1,79 @@
+"""Numbers as a learner reads and types them."""
+
+import math
+import re
+import unicodedata
+from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
+
+from engine.limits import MAX_MAGNITUDE
+from engine.messages import Refusal
+
+DASH = "—"
+MINUS = "−"
+_TRUSTED_DIGITS = 12  # so that 0.12345, computed as 0.123449999…, rounds as it does on paper
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+def _rounded(value: float, digits: int, rounding: str) -> Decimal:
+    trusted = f"{value:.{max(digits, _TRUSTED_DIGITS)}g}"
+    return Context(prec=digits, rounding=rounding).create_decimal(trusted)
+
+
+def round_down(value: float, digits: int) -> float:
+    return float(_rounded(value, digits, ROUND_DOWN))
+
+
+def round_up(value: float, digits: int) -> float:
+    return float(_rounded(value, digits, ROUND_UP))
+
+
+def show(value: float | None, digits: int = 4, *, trim: bool = False) -> str:
+    """`digits` significant digits; `trim` drops the zeros that only pad.
+
+    >>> show(25.1), show(25.1, trim=True), show(-4.05e-5, 3), show(None)
+    ('25.10', '25.1', '−4.05e−5', '—')
+    """
+    if value is None or not math.isfinite(value):
+        return DASH
+    if value == 0:
+        return "0" if trim else f"{0:.{digits - 1}f}"
+    if 10**digits <= abs(value) < 1e7:
+        digits = len(str(int(abs(value))))  # 12345 must not read as 12350
+    rounded = _rounded(value, digits, ROUND_HALF_UP)
+    power = rounded.adjusted()
+    plain = -4 <= power < max(7, digits)
+    text = f"{rounded:.{max(0, digits - 1 - power)}f}" if plain else f"{rounded:.{digits - 1}e}"
+    mantissa, e, exponent = text.partition("e")
+    if trim and "." in mantissa:
+        mantissa = mantissa.rstrip("0").rstrip(".")
+    return (mantissa + e + exponent.lstrip("+")).replace("-", MINUS)
+
+
+def show_exact(value: float) -> str:
+    """A value that someone chose, such as a rate or a cell, with all of its digits."""
+    return show(value, 15, trim=True)
+
+
+def show_limit(value: float) -> str:
+    """A boundary, rounded down so that any rate under the shown number is under the true one."""
+    return show(round_down(value, 3), 3, trim=True)
+
+
+def read_number(text: str, *, whole: bool = False) -> float:
+    """A typed number: `1e-5`, `0,01`, `−3` and full-width digits all count."""
+    typed = "".join(unicodedata.normalize("NFKC", text).replace(MINUS, "-").split())
+    grouped = _GROUPED.fullmatch(typed)
+    if grouped and not whole and typed.count(",") == 1 and "." not in typed:
+        readings = {"grouped": typed.replace(",", ""), "decimal": typed.replace(",", ".")}
+        raise Refusal("number.ambiguous", text=text, **readings)
+    try:
+        value = float(typed.replace(",", "" if grouped else "."))
+    except ValueError:
+        value = math.nan
+    if math.isnan(value):
+        raise Refusal("number.wanted")
+    if abs(value) > MAX_MAGNITUDE:
+        raise Refusal("number.too_large", most=MAX_MAGNITUDE)
+    if whole and not value.is_integer():
+        raise Refusal("number.whole_wanted")
+    return value + 0.0  # no negative zero

@@ -1,7 +1,7 @@
 """An immutable table of points. An edit copies one block of rows and shares the rest."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -64,6 +64,7 @@ class Dataset:
 
     columns: tuple[Column, ...] = (Column("x"), Column("y"))  # the features, then y
     blocks: tuple[Block, ...] = ()
+    lineage: object = field(default_factory=object)  # the same for all edits of one data set
 
     def __post_init__(self) -> None:
         if self.n > MAX_ROWS:

@@ -1,0 +1,44 @@
+"""How long batch descent needs to reach the OLS line, known before it runs."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine.maths.landscape import Landscape, landscape
+from engine.maths.line import Line
+from engine.maths.modes import Modes
+from engine.maths.optimizers import AUTO_SHARE
+from engine.maths.runs import Run
+
+LANDED = 1e-3  # of y's spread: under a pixel on any plot that shows all the points
+_BOLD_SHARES = (0.5, 0.7, 0.9, 0.99, 0.999)  # of the limit; the quickest rate is near one of these
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Epochs to land; None for never."""
+
+    at_this_rate: int | None
+    at_auto_rate: int | None
+    at_best_rate: int | None
+    standardized: int | None  # at its own Auto rate
+
+
+def epochs_to_land(where: Landscape, start: Line, rate: float) -> int | None:
+    with np.errstate(all="ignore"):
+        modes = Modes(where, where.coefs_of(start), rate)
+        return modes.steps_to_within(LANDED * where.fit.y_scale)
+
+
+@lru_cache(maxsize=2)
+def forecast(run: Run) -> Forecast:
+    where, start = run.landscape, run.landscape.line_of(run.optimizer.start)
+    bold = [epochs_to_land(where, start, share * where.limit) for share in _BOLD_SHARES]
+    round_bowl = landscape(where.fit, where.loss, True)
+    return Forecast(
+        at_this_rate=epochs_to_land(where, start, run.rate),
+        at_auto_rate=epochs_to_land(where, start, run.auto_rate),
+        at_best_rate=min((epochs for epochs in bold if epochs is not None), default=None),
+        standardized=epochs_to_land(round_bowl, start, AUTO_SHARE * round_bowl.limit),
+    )

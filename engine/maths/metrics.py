@@ -1,0 +1,61 @@
+"""How good a line is."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.maths.least_squares import Fit
+from engine.maths.line import Line, settled
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """A line with its measures on the fitted points. Only `mae` reads every point."""
+
+    fit: Fit
+    line: Line
+    mse: float
+
+    @classmethod
+    def of(cls, fit: Fit, line: Line) -> "Score":
+        return cls(fit, line, fit.mse(line))
+
+    @cached_property
+    def weights(self) -> tuple[float, ...]:
+        return self.line.weights
+
+    @cached_property
+    def intercept(self) -> float:
+        return self.line.intercept
+
+    @property
+    def rmse(self) -> float:
+        return math.sqrt(self.mse)
+
+    @property
+    def r2(self) -> float | None:
+        return self.fit.r2(self.mse)
+
+    @property
+    def sse(self) -> float:
+        return self.mse * self.fit.data.n
+
+    @cached_property
+    def mae(self) -> float:
+        if not self.mse:
+            return 0.0
+        data = self.fit.data
+        return math.fsum(np.abs(self.line.errors(b.rows)).sum() for b in data.blocks) / data.n
+
+    @property
+    def signed_error_sum(self) -> float:
+        reduction = self.fit.reduction
+        mean_terms = reduction.root(self.line.basis)[0] * self.line.coefs
+        size = np.abs(mean_terms).sum() + self.fit.y_scale
+        return float(settled(mean_terms.sum() - reduction.targets[0], size)) * self.fit.data.n
+
+    @property
+    def is_finite(self) -> bool:
+        return all(map(math.isfinite, [*self.weights, self.intercept, self.sse, self.r2 or 0]))

@@ -1,0 +1,119 @@
+"""Everything that follows from an Experiment."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.maths.dataset import Array, Dataset
+from engine.maths.descent import Descent
+from engine.maths.holdout import Split, errors_by_degree, split
+from engine.maths.landscape import Landscape, landscape
+from engine.maths.least_squares import Fit, least_squares
+from engine.maths.line import Line
+from engine.maths.mae_line import least_absolute
+from engine.maths.metrics import Score
+from engine.maths.reduction import Reduction, reduce
+from engine.maths.runs import Run, descend
+from engine.messages import Message, Refusal
+from engine.progress import Progress, unwatched
+from engine.state.experiment import Experiment
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    experiment: Experiment
+    problem: Message | None = None  # why there is no fit, or no run
+    split: Split | None = None
+    fit: Fit | None = None
+    test: Reduction | None = None
+    by_degree: Array | None = None
+    mae_line: Line | None = None
+    landscape: Landscape | None = None  # for descent and the learner's own line
+    runs: tuple[Run, ...] = ()  # the present one, then those pinned
+    guesses: tuple[Score, ...] = ()  # likewise
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs[0] if self.runs else None
+
+    @cached_property
+    def best(self) -> Score | None:
+        return self.fit and Score.of(self.fit, self.fit.line)
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return self.runs[0].steps_per_epoch if self.runs else 1
+
+    @cached_property
+    def last_step(self) -> int:
+        """The timeline counts the present run's steps, until the longest run has ended."""
+        pace = self.steps_per_epoch
+        return max((math.ceil(r.steps * pace / r.steps_per_epoch) for r in self.runs), default=0)
+
+    def step_of(self, run: Run, step: int) -> int:
+        """Runs race epoch by epoch, however many steps each takes to an epoch."""
+        return min(step * run.steps_per_epoch // self.steps_per_epoch, run.steps)
+
+
+def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
+    data, model = experiment.data, experiment.model
+    if known and known.fit and (known.experiment.data, known.experiment.model) == (data, model):
+        kept = known.split, known.fit, known.test, known.by_degree
+        return Analysis(experiment, None, *kept, mae_line=known.mae_line)
+    parts = split(data, model.holdout, model.holdout_seed) if model.holdout else None
+    train: Dataset = parts.train if parts else data
+    try:
+        fit = least_squares(
+            train, degree=model.degree, intercept=model.intercept, progress=progress
+        )
+    except Refusal as refusal:
+        return Analysis(experiment, refusal.message, parts)
+    if parts is None:
+        return Analysis(experiment, fit=fit)
+    test, by_degree = reduce(parts.test, model.degree, progress), None
+    if data.d == 1:
+        by_degree = errors_by_degree(parts, intercept=model.intercept, progress=progress)
+    return Analysis(experiment, None, parts, fit, test, by_degree)
+
+
+def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
+    level = float(fit.reduction.means[-1] - fit.y_scale)  # flat and too low: plainly improvable
+    lines = [experiment.guess or Line.of([0], level), *experiment.pinned_guesses]
+    if not fit.has_intercept:
+        lines = [Line.of(line.weights, 0) for line in lines]
+    scores = tuple(Score.of(fit, line) for line in lines)
+    if not all(score.is_finite for score in scores):
+        raise Refusal("fit.overflow")
+    return scores
+
+
+def analyse(
+    experiment: Experiment, known: Analysis | None = None, progress: Progress = unwatched
+) -> Analysis:
+    """Whatever in `known` still holds is used again."""
+    with np.errstate(all="ignore"):
+        found = _fitted(experiment, known, progress)
+        if (fit := found.fit) is None:
+            return found
+        if not (experiment.mae_line and experiment.is_straight and fit.has_intercept):
+            found = replace(found, mae_line=None)
+        elif found.mae_line is None:
+            found = replace(found, mae_line=least_absolute(fit, progress))
+        done = {r.descent: r for r in known.runs} if known and known.fit is fit else {}
+
+        def run(descent: Descent) -> Run:
+            return done.get(descent) or descend(fit, descent, progress)
+
+        try:
+            if experiment.method == "gd":
+                runs = tuple(map(run, (experiment.descent, *experiment.pinned_runs)))
+                return replace(found, runs=runs, landscape=runs[0].landscape)
+            if experiment.method == "mine" and experiment.is_straight:
+                where = landscape(fit, "mse", False)
+                where.root  # noqa: B018 - refuses here, not in the middle of drawing
+                return replace(found, guesses=_guesses(experiment, fit), landscape=where)
+        except Refusal as refusal:
+            return replace(found, problem=refusal.message)
+        return found

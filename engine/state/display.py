@@ -1,0 +1,74 @@
+"""How the experiment is looked at. Saved with it, but not undone."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta, Struct
+
+from engine.limits import MAX_STEPS
+from engine.maths.dataset import Dataset
+from engine.state.experiment import Experiment
+
+
+class Viewport(NamedTuple):
+    left: float = 0.0
+    right: float = 10.0
+    bottom: float = 0.0
+    top: float = 10.0
+
+    @property
+    def is_usable(self) -> bool:
+        """Wide enough for floats to tell its pixels apart, and narrow enough not to overflow."""
+        sides = (self.left, self.right), (self.bottom, self.top)
+        return all(max(1e-13 * abs(a), 1e-13 * abs(b), 1e-200) < b - a < 1e102 for a, b in sides)
+
+    def shifted(self, across: float, up: float) -> "Viewport":
+        return Viewport(self.left + across, self.right + across, self.bottom + up, self.top + up)
+
+    def zoomed(self, factor: float, about: tuple[float, float] | None = None) -> "Viewport":
+        x, y = about or ((self.left + self.right) / 2, (self.bottom + self.top) / 2)
+        return Viewport(
+            *(at + (edge - at) / factor for edge, at in zip(self, (x, x, y, y), strict=True))
+        )
+
+
+class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    viewport: Viewport = Viewport()
+    residuals: bool = True
+    squares: bool = False
+    ols_line: bool = True
+    mean_line: bool = False
+    residual_plot: bool = False
+    upper_plot: str = ""  # which plot each side slot shows; its first choice if this is not one
+    lower_plot: str = ""
+    tab: Literal["settings", "data", "maths", "code"] = "settings"
+    code_style: Literal["numpy", "sklearn"] = "numpy"
+    pair: tuple[int, int] = (1, 0)  # on the loss map, across and up: 0 is b, 1 the first weight
+    camera: tuple[float, float] = (-60.0, 22.0)  # of 3D views: azimuth and elevation, in degrees
+    probe: tuple[float, ...] | None = None  # where to predict
+    speed: Annotated[float, Meta(gt=0, le=MAX_STEPS)] | None = None  # steps a second; None is Auto
+
+
+def padded(low: float, high: float, *, reach_zero: bool = False) -> tuple[float, float]:
+    """A range with some room around it, which takes in 0 if that is near."""
+    span = high - low if high - low > 1e-12 * max(abs(low), abs(high), 1e-180) else abs(low) or 1
+    near = 0.8 * span if reach_zero else 0
+    return (
+        0.0 if 0.04 * span < low < near else low - 0.08 * span,
+        0.0 if 0.04 * span < -high < near else high + 0.12 * span,
+    )
+
+
+def fitted_viewport(data: Dataset) -> Viewport:
+    if not data.n:
+        return Viewport()
+    low, high = data.low.tolist(), data.high.tolist()
+    return Viewport(
+        *padded(low[0], high[0], reach_zero=True), *padded(low[-1], high[-1], reach_zero=True)
+    )
+
+
+def home_viewport(experiment: Experiment) -> Viewport:
+    """Clicked points go back on the sheet that they were clicked on."""
+    data = experiment.data
+    on_sheet = data.n and data.low.min() >= 0 and data.high.max() <= Viewport().top
+    return Viewport() if experiment.source.kind == "drawn" and on_sheet else fitted_viewport(data)

@@ -1,0 +1,73 @@
+"""Changes to an Experiment that take more than setting one field."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from msgspec import structs
+from numpy.typing import ArrayLike
+
+from engine.limits import MAX_PINS
+from engine.maths.dataset import Indices
+from engine.maths.line import Line
+from engine.maths.optimizers import Batch
+from engine.state.experiment import Experiment
+from engine.state.scene import Scene
+from engine.teaching.numbers import round_down, round_up
+
+
+def add_points(experiment: Experiment, rows: ArrayLike) -> Experiment:
+    return experiment.with_points(experiment.data.adding(rows))
+
+
+def move_point(experiment: Experiment, index: int, row: ArrayLike) -> Experiment:
+    return experiment.with_points(experiment.data.moving(index, row))
+
+
+def remove_points(experiment: Experiment, indices: Sequence[int] | Indices) -> Experiment:
+    return experiment.with_points(experiment.data.without(indices))
+
+
+def set_degree(experiment: Experiment, degree: int) -> Experiment:
+    """Raw powers of x are hopeless for descent, so a curve turns Standardize on."""
+    curving = degree > 1 and experiment.model.degree == 1
+    changed = experiment.with_model(degree=degree)
+    if changed.descent.start == "chosen" and degree != experiment.model.degree:
+        changed = changed.with_descent(start="zero", start_line=None)
+    if changed.method == "mine" and degree > 1:
+        changed = replace(changed, method="ols")
+    return changed.with_descent(standardize=True) if curving else changed
+
+
+def start_from(experiment: Experiment, line: Line) -> Experiment:
+    return replace(experiment.with_descent(start="chosen", start_line=line), method="gd")
+
+
+def can_pin(scene: Scene) -> bool:
+    return 0 < len(scene.analysis.runs or scene.analysis.guesses) <= MAX_PINS
+
+
+def pin(scene: Scene) -> Experiment:
+    """Keeps the present run, with Auto turned into its numbers, or the present guess."""
+    experiment, run = scene.experiment, scene.analysis.run
+    if run:
+        kept = structs.replace(run.descent, rate=run.rate, epochs=run.epochs)
+        return replace(experiment, pinned_runs=(*experiment.pinned_runs, kept))
+    return replace(experiment, pinned_guesses=(*experiment.pinned_guesses, scene.scores[0].line))
+
+
+def unpin(experiment: Experiment, position: int | None = None) -> Experiment:
+    """One of the present method's pins, or all of them."""
+    name = "pinned_runs" if experiment.method == "gd" else "pinned_guesses"
+    pins = getattr(experiment, name)
+    kept = () if position is None else pins[:position] + pins[position + 1 :]
+    return replace(experiment, **{name: kept})  # type: ignore[arg-type]
+
+
+def race(scene: Scene) -> Experiment:
+    """Batch descent at the Auto rate, against one rate too small and one too large."""
+    run = scene.analysis.runs[0]
+    plain = structs.replace(run.descent, optimizer="batch", rate=None, epochs=None)
+    batch = Batch(run.landscape, plain)
+    rates = round_down(batch.auto_rate() / 100, 1), round_up(1.03 * run.landscape.limit, 2)
+    pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
+    return replace(scene.experiment, descent=plain, pinned_runs=pins)

@@ -1,0 +1,78 @@
+"""The one value that undo stacks, Save writes, a lesson starts from and the command line builds."""
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+
+from msgspec import Meta, Struct, structs
+
+from engine.maths.dataset import Dataset
+from engine.maths.descent import Descent, Seed
+from engine.maths.line import Degree, Line
+from engine.messages import Message, Text
+
+if TYPE_CHECKING:
+    from engine.files.tables import Table
+
+Method = Literal["mine", "ols", "gd"]
+MAX_HOLDOUT = 0.9
+
+
+class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    degree: Degree = 1
+    intercept: bool = True
+    holdout: Annotated[float, Meta(ge=0, le=MAX_HOLDOUT)] = 0.0  # the share kept for testing
+    holdout_seed: Seed = 1
+
+
+class Source(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where the points came from. `name` is a sample's id, a generator's shape or a file's name."""
+
+    kind: Literal["drawn", "sample", "generated", "file", "pasted"] = "drawn"
+    name: str = ""
+    edited: bool = False
+
+    @property
+    def title(self) -> Text:
+        if self.kind == "drawn":
+            return Message("source.drawn")
+        title: Text = {
+            "sample": Message(f"sample.{self.name}"),
+            "generated": Message("source.generated", shape=Message(f"shape.{self.name}")),
+            "pasted": Message("source.pasted"),
+            "file": self.name,
+        }[self.kind]
+        return Message("source.edited", title=title) if self.edited else title
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    data: Dataset = field(default_factory=Dataset)
+    source: Source = field(default_factory=Source)
+    method: Method = "ols"
+    model: Model = field(default_factory=Model)
+    descent: Descent = field(default_factory=Descent)
+    pinned_runs: tuple[Descent, ...] = ()
+    guess: Line | None = None  # the learner's own line; None until it is first moved
+    pinned_guesses: tuple[Line, ...] = ()
+    revealed: bool = False  # whether OLS shows beside the guess
+    mae_line: bool = False
+    table: "Table | None" = None  # what the columns were picked from; not saved
+
+    @property
+    def is_straight(self) -> bool:
+        """One feature and no curve: what a learner can draw, and the MAE line needs."""
+        return self.data.d == 1 and self.model.degree == 1
+
+    @property
+    def holds_own_points(self) -> bool:
+        """Whether the points would be lost by loading others."""
+        return self.data.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
+
+    def with_points(self, data: Dataset) -> Self:
+        return replace(self, data=data, source=structs.replace(self.source, edited=True))
+
+    def with_descent(self, **changes: Any) -> Self:
+        return replace(self, descent=structs.replace(self.descent, **changes))
+
+    def with_model(self, **changes: Any) -> Self:
+        return replace(self, model=structs.replace(self.model, **changes))

@@ -1,0 +1,99 @@
+"""One moment of an experiment: all that a plot, a readout or an export needs."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.maths.dataset import Dataset, Indices
+from engine.maths.line import Line
+from engine.maths.metrics import Score
+from engine.state.analysis import Analysis
+from engine.state.display import Display
+from engine.state.experiment import Experiment
+
+NO_POINTS: Indices = np.empty(0, dtype=np.intp)
+
+
+class Prediction(NamedTuple):
+    x: tuple[float, ...]
+    y: float
+    outside: tuple[int, ...]  # the features on which this is an extrapolation
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    analysis: Analysis
+    display: Display = field(default_factory=Display)
+    step: int = 0
+    selection: Indices = field(default_factory=lambda: NO_POINTS)
+    held: bool = False  # something is being dragged, so no axes may rescale
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.analysis.experiment
+
+    @property
+    def data(self) -> Dataset:
+        return self.experiment.data
+
+    @property
+    def run_step(self) -> int:
+        """The present run's own step: it may have ended while pinned runs go on."""
+        run = self.analysis.run
+        return min(self.step, run.steps) if run else 0
+
+    @cached_property
+    def scores(self) -> tuple[Score, ...]:
+        """The present line, then any pinned ones."""
+        found = self.analysis
+        if found.problem or found.best is None:
+            return ()
+        if found.runs:
+            return tuple(run.score_at(found.step_of(run, self.step)) for run in found.runs)
+        return found.guesses or (found.best,)
+
+    @property
+    def score(self) -> Score | None:
+        return self.scores[0] if self.scores else None
+
+    @property
+    def target(self) -> Score | None:
+        """The OLS line where it is shown beside another."""
+        shown = self.analysis.runs or (self.analysis.guesses and self.experiment.revealed)
+        return self.analysis.best if shown else None
+
+    @property
+    def mean_line(self) -> Line | None:
+        fit = self.analysis.fit
+        return fit and Line.of([0] * self.data.d, fit.reduction.means[-1])
+
+    def test_mse(self, score: Score | None) -> float | None:
+        test = self.analysis.test
+        with np.errstate(all="ignore"):
+            return test.mse(score.line) if test and score else None
+
+    @property
+    def batch(self) -> Indices | None:
+        """The points that the coming step learns from, if that is not all of them."""
+        run = self.analysis.run
+        batch = run.batch_at(self.run_step) if run and self.run_step < run.steps else None
+        return None if batch is None else self.in_data(batch)
+
+    def in_data(self, fitted: Indices) -> Indices:
+        """Rows of the whole data, from rows of the points that were fitted."""
+        return self.analysis.split.train_indices[fitted] if self.analysis.split else fitted
+
+    def predict(self, x: tuple[float, ...]) -> Prediction | None:
+        if self.score is None or len(x) != self.data.d:
+            return None
+        seen = self.score.fit.data
+        outside = np.flatnonzero((x < seen.low[:-1]) | (x > seen.high[:-1]))
+        with np.errstate(all="ignore"):
+            y = float(self.score.line.errors(np.array([[*x, 0.0]]))[0])
+        return Prediction(x, y, tuple(outside.tolist()))
+
+    @property
+    def prediction(self) -> Prediction | None:
+        return self.predict(self.display.probe) if self.display.probe else None

@@ -1,0 +1,263 @@
+"""The present experiment, its history and the playhead: all that a view may know or change."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from engine.maths.dataset import Indices
+from engine.messages import Message
+from engine.state.analysis import Analysis, analyse
+from engine.state.display import Display, Viewport, fitted_viewport, home_viewport
+from engine.state.experiment import Experiment
+from engine.state.history import History
+from engine.state.playback import Playback
+from engine.state.scene import NO_POINTS, Scene
+from engine.teaching.controls import ALWAYS_SHOWN
+
+
+@dataclass(frozen=True)
+class Work:
+    """What a file keeps."""
+
+    experiment: Experiment = field(default_factory=Experiment)
+    display: Display = field(default_factory=Display)
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class _Parked:
+    history: History
+    work: Work
+    shelf: tuple[Experiment, ...]
+
+
+class Workspace:
+    """
+    >>> workspace = Workspace()
+    >>> two_points = workspace.experiment.data.adding([[1, 9], [3, -1]])
+    >>> workspace.edit(workspace.experiment.with_points(two_points))
+    >>> round(workspace.scene.score.intercept, 9)
+    14.0
+    """
+
+    def __init__(self) -> None:
+        self.history = History(Experiment())
+        self.display = Display()
+        self.playback = Playback()
+        self.analysis = analyse(self.experiment)  # lags the experiment while a slow one is made
+        self.selection: Indices = NO_POINTS
+        self.shelf: tuple[Experiment, ...] = ()  # own points, set aside when others were loaded
+        self.notice: tuple[Message, ...] = ()  # shown in place of the diagnosis until an edit
+        self.shown_controls: frozenset[str] | None = None  # a lesson shows only these
+        self.pointed_control: str | None = None
+        self.used: set[str] = set()  # commands that have been run, for a lesson to check
+        self.held = False
+        self.on_change: Callable[[], None] = lambda: None
+        self.reanalyse: Callable[[], None] = self._analyse_now  # a window may defer slow ones
+        self._drag_recorded = False
+        self._parked: _Parked | None = None
+        self._scene = Scene(self.analysis)
+        self._pace = 1  # steps to an epoch in the run that the playhead counts in
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.history.present
+
+    @property
+    def step(self) -> int:
+        return self.playback.step(self.analysis.last_step)
+
+    @property
+    def scene(self) -> Scene:
+        """The same object for as long as nothing in it changes."""
+        old = self._scene
+        same = old.analysis is self.analysis and old.display is self.display
+        if not (
+            same
+            and old.selection is self.selection
+            and (old.step, old.held) == (self.step, self.held)
+        ):
+            selection = self.selection
+            if len(selection) and selection[-1] >= self.analysis.experiment.data.n:
+                selection = NO_POINTS
+            self._scene = Scene(self.analysis, self.display, self.step, selection, self.held)
+        return self._scene
+
+    @property
+    def work(self) -> Work:
+        return Work(self.experiment, self.display, self.step)
+
+    # Editing
+
+    def edit(self, experiment: Experiment) -> None:
+        """One undo step; or, between `grab` and `release`, part of one."""
+        before = self.experiment
+        if experiment == before:
+            return
+        if self.held and self._drag_recorded:
+            self.history.present = experiment
+        else:
+            self.history.push(experiment)
+        self._drag_recorded = self.held
+        self._follow(before)
+
+    def grab(self) -> None:
+        self.held, self._drag_recorded = True, False
+
+    def release(self) -> None:
+        self.held = False
+        self.on_change()
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, move: Callable[[], None]) -> None:
+        before, self._drag_recorded = self.experiment, False
+        move()
+        if before.data.lineage is not self.experiment.data.lineage:
+            self._shelve(before)
+            self._reframe()
+        self._follow(before)
+
+    def load(self, experiment: Experiment) -> None:
+        """Other data, in view and at the start of its run. Own points go on the shelf."""
+        before = self.experiment
+        self.history.push(experiment)
+        self._shelve(before)
+        self._reframe()
+        self.playback, self.selection = Playback(), NO_POINTS
+        self._follow(before)
+
+    def load_data(self, experiment: Experiment) -> None:
+        """As `load`, under the present method where that suits the data."""
+        method = self.experiment.method
+        suits = method != "mine" or experiment.is_straight
+        self.load(replace(experiment, method=method if suits else "ols"))
+
+    def open(self, work: Work) -> None:
+        self.load(work.experiment)
+        self._resume(work)
+
+    def _resume(self, work: Work) -> None:
+        self.display, self.playback = work.display, Playback(work.step)
+        self._pace = self.analysis.steps_per_epoch if self.is_analysed else 0
+        self.on_change()
+
+    def _shelve(self, leaving: Experiment) -> None:
+        others = [old for old in self.shelf if old.data.lineage is not leaving.data.lineage]
+        kept = [*others, leaving] if leaving.holds_own_points else others
+        present = self.experiment.data.lineage
+        self.shelf = tuple(old for old in kept if old.data.lineage is not present)
+
+    def _reframe(self) -> None:
+        viewport = home_viewport(self.experiment)
+        self.display = structs.replace(self.display, viewport=viewport, probe=None, pair=(1, 0))
+
+    def _follow(self, before: Experiment) -> None:
+        if before.data.n != self.experiment.data.n:
+            self.selection = NO_POINTS
+        self.notice = ()
+        self.reanalyse()
+        self.on_change()
+
+    # Results
+
+    @property
+    def is_analysed(self) -> bool:
+        return self.analysis.experiment is self.experiment
+
+    def _analyse_now(self) -> None:
+        self.accept(analyse(self.experiment, self.analysis))
+
+    def accept(self, analysis: Analysis) -> None:
+        """Shows new results, with the playhead staying at its epoch."""
+        self.analysis = analysis
+        if analysis.runs:
+            if self._pace not in (0, analysis.steps_per_epoch):
+                position = self.playback.position * analysis.steps_per_epoch / self._pace
+                self.playback = replace(self.playback, position=position)
+            self._pace = analysis.steps_per_epoch
+        elif self.is_analysed:
+            self.playback = replace(self.playback, playing=False)
+        self.on_change()
+
+    # Looking
+
+    def show(self, **changes: Any) -> None:
+        self.display = structs.replace(self.display, **changes)
+        self.on_change()
+
+    def look_at(self, viewport: Viewport) -> None:
+        if viewport.is_usable:
+            self.show(viewport=viewport)
+
+    def fit_view(self) -> None:
+        self.look_at(fitted_viewport(self.experiment.data))
+
+    def select(self, indices: Sequence[int] | Indices) -> None:
+        self.selection = np.sort(np.asarray(indices, dtype=np.intp))
+        self.on_change()
+
+    def shows(self, control: str) -> bool:
+        wanted = self.shown_controls
+        return wanted is None or control in wanted or control in ALWAYS_SHOWN
+
+    def tell(self, *notice: Message) -> None:
+        self.notice = notice
+        self.on_change()
+
+    # Playing
+
+    def seek(self, step: int) -> None:
+        self._set_playback(Playback(min(max(step, 0), self.analysis.last_step)))
+
+    def play(self) -> None:
+        """From the start again if the run is over."""
+        over = self.is_analysed and self.step >= self.analysis.last_step
+        self._set_playback(Playback(0 if over else self.step, playing=True))
+
+    def pause(self) -> None:
+        self._set_playback(Playback(self.step))
+
+    def tick(self, seconds: float) -> None:
+        if self.is_analysed:
+            last = self.analysis.last_step
+            self.playback = self.playback.advanced(seconds, last, self.display.speed)
+
+    def _set_playback(self, playback: Playback) -> None:
+        self.playback, self.notice = playback, ()
+        self.on_change()
+
+    # Lessons borrow the workspace
+
+    @property
+    def is_parked(self) -> bool:
+        return self._parked is not None
+
+    @property
+    def own_work(self) -> tuple[Work, tuple[Experiment, ...]]:
+        """The learner's work and shelf, whether or not a lesson has the screen."""
+        return (self._parked.work, self._parked.shelf) if self._parked else (self.work, self.shelf)
+
+    def begin_afresh(self, work: Work) -> None:
+        """Shows `work` with no history, keeping the learner's own for `unpark`."""
+        self._parked = self._parked or _Parked(self.history, self.work, self.shelf)
+        self._switch(_Parked(History(work.experiment), work, ()))
+
+    def unpark(self) -> None:
+        if self._parked:
+            parked, self._parked = self._parked, None
+            self.shown_controls = self.pointed_control = None
+            self._switch(parked)
+
+    def _switch(self, to: _Parked) -> None:
+        before, self.history, self.shelf = self.experiment, to.history, to.shelf
+        self.selection, self.held = NO_POINTS, False
+        self._follow(before)
+        self._resume(to.work)

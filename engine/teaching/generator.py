@@ -1,0 +1,38 @@
+"""Made-up points with a known shape."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from engine.limits import MAX_ROWS
+from engine.maths.dataset import Dataset
+from engine.maths.descent import Seed
+from engine.state.experiment import Experiment, Source
+
+Shape = Literal["trend", "outlier", "curve", "none"]
+MAX_NOISE = 100
+
+
+class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    shape: Shape = "trend"
+    size: Annotated[int, Meta(ge=2, le=MAX_ROWS)] = 20
+    noise: Annotated[float, Meta(ge=0, le=MAX_NOISE)] = 0.6  # standard deviation, in y's units
+    seed: Seed = 1
+
+
+def generate(recipe: Recipe) -> Experiment:
+    """x runs from 0 to 10, and y mostly does too."""
+    rng = np.random.default_rng(recipe.seed)
+    x = rng.uniform(0.3, 9.7, recipe.size).round(2 if recipe.size <= 1000 else 5)
+    if recipe.shape == "curve":
+        y = 5 + 3 * np.sin(0.6 * x)
+    elif recipe.shape == "none":
+        y = rng.uniform(2, 8, recipe.size)
+    else:
+        y = 1.5 + 0.7 * x
+    y = y + rng.normal(0, recipe.noise, recipe.size)
+    if recipe.shape == "outlier":
+        y[x.argmax()] -= 7 + 4 * recipe.noise
+    data = Dataset.of(np.column_stack([x, y.round(6)]))
+    return Experiment(data=data, source=Source("generated", recipe.shape))

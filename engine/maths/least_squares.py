@@ -63,7 +63,7 @@ class Fit:
     def r2(self, mse: float) -> float | None:
         """1 − SSE/SST, which constant y leaves undefined."""
         variance = self.reduction.y_variance
-        return float(settled(np.array(1 - mse / variance), np.ones(()))) if variance else None
+        return float(settled(1 - mse / variance, 1)) if variance else None
 
 
 def _solve(terms: Array, targets: Array, cutoff: float) -> tuple[Array, float, tuple[int, ...]]:

@@ -16,9 +16,9 @@ ROUNDING = 16 * float(np.finfo(float).eps)
 Degree = Annotated[int, Meta(ge=1, le=MAX_DEGREE)]
 
 
-def settled(total: Array, size_of_terms: Array) -> Array:
+def settled(total: ArrayLike, size_of_terms: ArrayLike) -> Array:
     """A sum that cancelled down to its own rounding error is 0, not 3e-17."""
-    return np.where(np.abs(total) < ROUNDING * size_of_terms, 0.0, total)
+    return np.where(np.abs(total) < np.multiply(ROUNDING, size_of_terms), 0.0, total)
 
 
 class Basis(Struct, frozen=True):

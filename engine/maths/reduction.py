@@ -53,7 +53,7 @@ class Reduction:
         if not self.deviations[0] or not self.deviations[-1]:
             return None
         r = np.sign(self.factor[1, 1]) * self.factor[1, -1] / self.deviations[-1]
-        return float(settled(np.clip(r, -1, 1), np.ones(())))
+        return float(settled(np.clip(r, -1, 1), 1))
 
     def root(self, basis: Basis) -> Array:
         """The reduced rows' terms in `basis`: rootᵀ·root = mean(termsᵀ·terms)."""
@@ -96,7 +96,7 @@ def _block_factor(block: Block, basis: Basis, y_centre: float) -> Array:
     known = _block_factors.get(block)
     if known is None or known[0] != (basis, y_centre):
         columns = np.column_stack([basis.terms(block.rows[:, :-1]), block.rows[:, -1] - y_centre])
-        known = _block_factors[block] = (basis, y_centre), np.linalg.qr(columns, mode="r")
+        known = _block_factors[block] = (basis, y_centre), _triangle(columns)
     return known[1]
 
 

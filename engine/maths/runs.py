@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.limits import MAX_STEPS
 from engine.maths.dataset import Array, Indices
@@ -85,7 +86,7 @@ class Run(ABC):
         sparse = np.geomspace(100, self.steps - 1, 100).astype(np.intp)
         return np.unique(np.concatenate([np.arange(100), sparse, sparse + 1, [self.steps]]))
 
-    def _blown_up(self, mse: Array) -> Array:
+    def _blown_up(self, mse: Array) -> NDArray[np.bool]:
         start = self.mse_at(np.array([0]))[0] or self.landscape.fit.y_scale**2
         return ~(mse <= min(BLOWN_UP * start, 1e300))
 

@@ -40,7 +40,7 @@ class Analysis:
 
     @cached_property
     def best(self) -> Score | None:
-        return self.fit and Score.of(self.fit, self.fit.line)
+        return Score.of(self.fit, self.fit.line) if self.fit else None
 
     @property
     def steps_per_epoch(self) -> int:

@@ -35,12 +35,13 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
     def title(self) -> Text:
         if self.kind == "drawn":
             return Message("source.drawn")
-        title: Text = {
+        titles: dict[str, Text] = {
             "sample": Message(f"sample.{self.name}"),
             "generated": Message("source.generated", shape=Message(f"shape.{self.name}")),
             "pasted": Message("source.pasted"),
             "file": self.name,
-        }[self.kind]
+        }
+        title = titles[self.kind]
         return Message("source.edited", title=title) if self.edited else title
 
 

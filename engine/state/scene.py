@@ -67,7 +67,7 @@ class Scene:
     @property
     def mean_line(self) -> Line | None:
         fit = self.analysis.fit
-        return fit and Line.of([0] * self.data.d, fit.reduction.means[-1])
+        return Line.of([0] * self.data.d, fit.reduction.means[-1]) if fit else None
 
     def test_mse(self, score: Score | None) -> float | None:
         test = self.analysis.test

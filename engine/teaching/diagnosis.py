@@ -31,11 +31,14 @@ class Remedy:
 class Diagnosis:
     sentences: tuple[Message, ...]
     remedies: tuple[Remedy, ...] = ()
-    alarming: bool = False
 
     @property
     def kind(self) -> str:
         return self.sentences[0].key.rpartition(".")[2]
+
+    @property
+    def is_alarming(self) -> bool:
+        return "diverg" in self.kind or self.kind == "blew_up"
 
 
 AUTO_RATE = Remedy(Message("remedy.auto_rate"), {"rate": None})
@@ -48,8 +51,8 @@ NO_THRESHOLD = Remedy(Message("remedy.no_threshold"), {"tol": None})
 FROM_ZERO = Remedy(Message("remedy.from_zero"), {"start": "zero"})
 
 
-def _say(key: str, *remedies: Remedy, alarming: bool = False, **facts: Any) -> Diagnosis:
-    return Diagnosis((Message(f"status.{key}", **facts),), remedies, alarming)
+def _say(key: str, *remedies: Remedy, **facts: Any) -> Diagnosis:
+    return Diagnosis((Message(f"status.{key}", **facts),), remedies)
 
 
 def _about(epochs: int) -> int:
@@ -64,7 +67,7 @@ def diagnose(scene: Scene) -> Diagnosis:
         main = _descent(found.run, scene.run_step, score)
     else:
         main = _guess(scene, score) if found.guesses else _solved(scene, score)
-    return Diagnosis((*main.sentences, *_asides(scene, score)), main.remedies, main.alarming)
+    return Diagnosis((*main.sentences, *_asides(scene, score)), main.remedies)
 
 
 def _problem(scene: Scene) -> Diagnosis:
@@ -82,7 +85,7 @@ def _problem(scene: Scene) -> Diagnosis:
 
 
 def _asides(scene: Scene, score: Score) -> list[Message]:
-    fit, asides = score.fit, []
+    fit, run, asides = score.fit, scene.analysis.run, []
     if fit.tied_terms and scene.data.d == 1:
         asides.append(Message("status.too_few_for_curve", degree=scene.experiment.model.degree))
     elif fit.tied_terms:
@@ -92,7 +95,7 @@ def _asides(scene: Scene, score: Score) -> list[Message]:
         asides.append(Message(f"status.{key}", names=names, count=len(names)))
     if score.r2 is None:
         asides.append(Message("status.constant_y"))
-    elif score.r2 < 0 and not (scene.analysis.run and scene.analysis.run.is_unstable):
+    elif score.r2 < 0 and not (run and (run.is_unstable or scene.step == 0)):
         asides.append(Message("status.negative_r2"))
     return asides
 
@@ -157,19 +160,17 @@ def _descent(run: Run, step: int, score: Score) -> Diagnosis:
         key += "" if isinstance(run, BatchRun) or key != "diverging" else "_swings"
         cures = (STANDARDIZE, AUTO_RATE) if _needs_standardizing(run) else (AUTO_RATE,)
         limit = show_limit(run.optimizer.limit)
-        return _say(key, *cures, alarming=True, epoch=epoch, rate=rate, limit=limit)
+        return _say(key, *cures, epoch=epoch, rate=rate, limit=limit)
     if run.status == "diverged" and over:
-        return _say("blew_up", AUTO_RATE, alarming=True, epoch=epoch, rate=rate)
+        return _say("blew_up", AUTO_RATE, epoch=epoch, rate=rate)
     if over and run.status == "converged":
         facts = {"epoch": epoch, "tol": show_exact(run.descent.tol or 0)}
         if _distance(score) > _NEARLY:
             return _say("stopped_early", NO_THRESHOLD, **facts, **_worst_gap(score))
         return _say("converged", **facts)
     if _distance(score) <= LANDED:
-        return _say(
-            "landed" if score.mse == 0 or not score.fit.floor else "landed_on_floor",
-            mse=show(score.fit.mse(score.fit.line)),
-        )
+        floor = score.fit.mse(score.fit.line)
+        return _say("landed_on_floor", mse=show(floor)) if floor else _say("landed")
     return _batch(run, step, score) if isinstance(run, BatchRun) else _other(run, step, score)
 
 
@@ -196,7 +197,7 @@ def _batch(run: BatchRun, step: int, score: Score) -> Diagnosis:
         elif needed is not None and _about(needed) <= MAX_STEPS:
             more = _about(needed)
             cures.append(Remedy(Message("remedy.epochs", count=more), {"epochs": more}))
-    elif run.descent.rate and (slow or zigzags) and not hopeless:
+    elif run.descent.rate and (slow or zigzags) and not hopeless and step:
         cures.append(AUTO_RATE)
 
     if hopeless and STANDARDIZE in cures:

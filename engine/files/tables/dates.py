@@ -1,0 +1,111 @@
+"""Cells to seconds since 1970, and from there to a scale that a learner can read."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.files.tables.arrays import Strings, floats, lengths, matches, select, spread, to_numpy
+from engine.files.tables.spelling import DATE, MONTHS
+from engine.maths.dataset import Array
+from engine.messages import Message
+
+ORDERS = ("dmy", "mdy", "ymd")
+HOUR, DAY = 3_600, 86_400
+_YEAR, _MONTH, _DAY = r"(19\d\d|20\d\d)", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+_PACKED = _YEAR + _MONTH + _DAY
+_DATE_NAME = re.compile(r"(?i)date|day|month|period|time|ymd|날짜|일자|일시|일$|월|시점|기간")
+
+
+def numbers_are_dates(name: str, sample: list[str]) -> bool:
+    """20240131, or 2024.01 as Korean statistics write a month, under a name that says so."""
+    disguise = re.compile(rf"{_PACKED}|{_YEAR}\.{_MONTH}")
+    return bool(_DATE_NAME.search(name)) and all(map(disguise.fullmatch, sample))
+
+
+def customary_order(sample: list[str]) -> str | None:
+    """The order, where the cells leave no doubt without a look at the calendar."""
+    if all(re.match(r"\d{4}|\d\d년", cell) for cell in sample):
+        return "ymd"
+    day_first = r"\d\d?\. ?\d\d?\. ?\d{4}|\d\d?[- ][A-Za-z]{3}"
+    return "dmy" if all(re.match(day_first, cell) for cell in sample) else None
+
+
+def _number(part: Strings) -> Array:
+    """A month's name as its number, and NaN for a part that is absent."""
+    is_name = to_numpy(pc.ascii_is_alpha(part))
+    is_digits = (lengths(part) > 0) & ~is_name
+    values = spread(floats(select(part, is_digits)), is_digits)
+    for month, name in enumerate(MONTHS if is_name.any() else (), start=1):
+        values[matches(part, f"(?i:{name}).*")] = month
+    return values
+
+
+def _days(parts: list[Strings], order: str) -> Array:
+    """`order` settles only what a whole year or a month's name does not."""
+    first, second, third = map(_number, parts)
+    first_named, second_named = (to_numpy(pc.ascii_is_alpha(part)) for part in parts[:2])
+    monthly, one = np.isnan(third), np.ones(len(first))
+    year_first = (first > 31) | (order == "ymd") & ~first_named & ~monthly & (third <= 31)
+    month_first = first_named | (order == "mdy") & ~second_named
+    year, month, day = np.select(
+        [year_first, monthly, month_first],
+        [
+            np.array([first, second, np.where(monthly, 1, third)]),
+            np.array([np.where(second > 31, second, np.nan), first, one]),
+            np.array([third, first, second]),
+        ],
+        np.array([third, second, first]),
+    )
+    year += np.select([year < 69, year < 100], [2000, 1900])
+    months = np.nan_to_num((year - 1970) * 12 + month - 1).astype(int).astype("datetime64[M]")
+    start, end = (at.astype("datetime64[D]").astype(int) for at in (months, months + 1))
+    real = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
+    if order != "ymd":  # 31/01/2024 and 45/01/02 must count against the orders that they break
+        real &= (first <= 31) | (first >= 1000)
+    else:
+        real &= year_first | monthly | first_named | second_named
+    return np.where(real, start + day - 1, np.nan)
+
+
+def _time_of_day(parts: pa.StructArray) -> Array:
+    names = ("hour", "minute", "seconds", "zone_minutes")
+    hour, minute, seconds, zone_minutes = (np.nan_to_num(_number(parts.field(n))) for n in names)
+    zone_hours = np.nan_to_num(_number(parts.field("zone_hours")))
+    for half in (parts.field("half"), parts.field("korean_half")):
+        hour = np.where(lengths(half) > 0, hour % 12 + 12 * matches(half, "(?i:pm)|오후"), hour)
+    zone = zone_hours * 60 + np.copysign(zone_minutes, zone_hours)
+    real = (hour <= 24) & (minute < 60) & (seconds < 61)
+    return np.where(real, hour * HOUR + (minute - zone) * 60 + seconds, np.nan)
+
+
+def read_dates(cells: Strings, order: str) -> Array:
+    """NaN where a cell is not a date."""
+    with suppress(pa.ArrowInvalid):  # nothing to tidy
+        return to_numpy(cells.cast(pa.timestamp("us")).cast(pa.int64())) / 1e6
+    coded = pc.dictionary_encode(cells)  # dates repeat, and taking one apart is slow
+    distinct = pc.replace_substring_regex(coded.dictionary, f"^{_PACKED}$", r"\1-\2-\3")
+    valid = matches(distinct, DATE)
+    if not valid.any():
+        return np.full(len(cells), np.nan)
+    parts = pc.extract_regex(select(distinct, valid), f"^{DATE}$")
+    days = _days([parts.field(name) for name in ("first", "second", "third")], order)
+    return spread(days * DAY + _time_of_day(parts), valid)[to_numpy(coded.indices)]
+
+
+def show_date(seconds: float) -> str:
+    return str(np.datetime64(int(seconds // 1), "s")).replace("T", " ").removesuffix(" 00:00:00")
+
+
+def since_earliest(seconds: Array, name: str) -> tuple[Array, str, Message]:
+    """The time since the earliest date, with its unit and a note that explains it."""
+    origin = seconds.min() // 1
+    span = seconds.max() - origin
+    if span >= 2 * DAY or not (seconds % DAY).any():
+        origin, symbol, size = origin // DAY * DAY, "d", DAY
+    else:
+        symbol, size = ("h", HOUR) if span >= 2 * HOUR else ("s", 1)
+    note = Message(f"table.since.{symbol}", column=name, date=show_date(origin))
+    return (seconds - origin) / size, f"{symbol}, 0 = {show_date(origin)}", note

@@ -1,0 +1,19 @@
+"""The guided course. Listing it reads only titles; the rest is imported when first wanted."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from engine.lessons.library import Lesson, course, read_lesson
+
+if TYPE_CHECKING:
+    from engine.lessons.card import Card
+    from engine.lessons.player import LessonPlayer
+
+__all__ = ["Card", "Lesson", "LessonPlayer", "course", "read_lesson"]
+_LAZY_MODULES = {"Card": "card", "LessonPlayer": "player"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY_MODULES:
+        raise AttributeError(name)
+    return getattr(import_module(f"{__name__}.{_LAZY_MODULES[name]}"), name)

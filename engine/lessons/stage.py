@@ -1,0 +1,54 @@
+"""What a lesson can see and change of the workspace, as a value that can be tried out unseen."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Any, Self
+
+from msgspec import structs
+
+from engine.maths.dataset import Dataset
+from engine.messages import Refusal
+from engine.state.analysis import Analysis, analyse
+from engine.state.display import Display
+from engine.state.experiment import Experiment
+from engine.state.scene import Scene
+
+_MOST_PROGRESS_REPORTS = 200  # about 25,000 looped steps: a lesson must not freeze the window
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    experiment: Experiment = field(default_factory=Experiment)
+    display: Display = field(default_factory=Display)
+    step: int = 0
+    playing: bool = False
+    used: frozenset[str] = frozenset()
+    opening_data: Dataset | None = None  # the points that the lesson's step began with
+    known: Analysis | None = None  # results to use again where they still hold
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        if self.known and self.known.experiment is self.experiment:
+            return self.known
+        reports = count()
+
+        def within_budget(share: float) -> None:
+            if next(reports) > _MOST_PROGRESS_REPORTS:
+                raise Refusal("lesson.too_slow")
+
+        return analyse(self.experiment, self.known, within_budget)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.analysis, self.display, min(self.step, self.analysis.last_step))
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, known=vars(self).get("analysis", self.known), **changes)
+
+    def showing(self, **changes: Any) -> Self:
+        return self.but(display=structs.replace(self.display, **changes))
+
+    def settled(self) -> Self:
+        """As it will be once it has finished playing."""
+        return self.but(step=self.analysis.last_step, playing=False) if self.playing else self

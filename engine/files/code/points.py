@@ -1,0 +1,63 @@
+"""The lines that bring in the points, and set some aside."""
+
+from engine.files.code.plan import Lines, Plan, comment, indented, listing, number
+from engine.maths.dataset import Dataset
+
+_INLINE_ROWS, _INLINE_CELLS = 100, 400
+
+
+def is_inline(data: Dataset) -> bool:
+    return data.n <= _INLINE_ROWS and data.n * len(data.columns) <= _INLINE_CELLS
+
+
+def points(plan: Plan, csv_name: str, csv_path: str) -> Lines:
+    """`csv_path` is the expression that finds the file, for data too large to write out."""
+    data = plan.scene.data
+    *features, target = (plan.say.say(column.label) for column in data.columns)
+    lines = plan.note("points")
+    if (features, target) != (["x"], "y"):
+        lines += comment(f"{plan.x}: {', '.join(features)}") + comment(f"y: {target}")
+    if not plan.is_scalar:
+        lines += plan.note("two_dimensional")
+    if is_inline(data):
+        return lines + _written_out(plan, data)
+    return [
+        *lines,
+        *plan.note("from_csv", count=data.n, name=csv_name),
+        f"path = {csv_path}",
+        'data = np.loadtxt(path, delimiter=",", skiprows=1, encoding="utf-8")',
+        f"{plan.x}, y = data[:, {'0' if plan.is_scalar else ':-1'}], data[:, -1]",
+    ]
+
+
+def _written_out(plan: Plan, data: Dataset) -> Lines:
+    # Whole numbers read best without ".0", but large ones would overflow as integers.
+    whole = max(-data.low.min(), data.high.max()) < 1e6 and plan.degree == 1
+    *columns, y = ([number(v) if whole else repr(v) for v in c] for c in data.rows.T.tolist())
+    if data.d > 1:
+        rows = [f"[{', '.join(row)}]," for row in zip(*columns, strict=True)]
+        x = ["X = np.array([", *indented(rows), "])"]
+    else:
+        shape = "" if plan.is_scalar else ".reshape(-1, 1)"
+        x = listing(f"{plan.x} = np.array([", columns[0], f"]){shape}")
+    return x + listing("y = np.array([", y, "])")
+
+
+def holdout(plan: Plan) -> Lines:
+    split, x = plan.scene.analysis.split, plan.x
+    if split is None:
+        return []
+    count, seed = split.test.n, plan.scene.experiment.model.holdout_seed
+    if is_inline(plan.scene.data):
+        choice = listing("held_out = [", [str(row) for row in split.test_indices], "]")
+    else:
+        choice = [
+            f"lots = np.random.default_rng({seed}).random(len(y))",
+            f"held_out = np.argsort(lots)[:{count}]",
+        ]
+    return [
+        *plan.note("holdout", count=count),
+        *choice,
+        f"{x}_test, y_test = {x}[held_out], y[held_out]",
+        f"{x}, y = np.delete({x}, held_out, axis=0), np.delete(y, held_out)",
+    ]

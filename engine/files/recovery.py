@@ -1,0 +1,190 @@
+"""Unsaved work, kept on disk as it changes.
+
+Each window has its own SQLite file. A transaction makes every change whole, and SQLite's lock,
+which the system lets go of however the process ends, marks the file of a window that still runs.
+"""
+
+import sqlite3
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from engine.files.preferences import FOLDERS
+from engine.files.saved_work import DAMAGE, Head, as_json
+from engine.maths.dataset import Block, Dataset
+from engine.messages import Refusal, Text
+from engine.state.experiment import Experiment
+from engine.state.workspace import Work
+
+# A leftover is pruned only when it is both older than this and not among this many of the newest.
+KEPT_DAYS, KEPT_COUNT = 365, 50
+
+_SCHEMA = """
+    PRAGMA auto_vacuum = FULL;
+    PRAGMA locking_mode = EXCLUSIVE;
+    BEGIN EXCLUSIVE;
+    CREATE TABLE IF NOT EXISTS contents (id INTEGER PRIMARY KEY, json BLOB);
+    CREATE TABLE IF NOT EXISTS blocks (id INTEGER PRIMARY KEY AUTOINCREMENT, numbers BLOB);
+    COMMIT;
+"""
+_TROUBLE = (sqlite3.Error, OSError, Refusal, TypeError, *DAMAGE)
+
+
+class _Entry(Struct):
+    head: Head
+    points: int
+    blocks: list[int]
+
+
+class _Contents(Struct):
+    time: Annotated[float, Meta(ge=0, le=1e10)]
+    entries: Annotated[list[_Entry], Meta(min_length=1)]  # the work, then the shelf
+
+
+@dataclass(frozen=True)
+class Leftover:
+    path: Path
+    title: Text
+    points: int
+    time: datetime  # local
+
+
+class Recovery:
+    """Safe to call from any thread. Nothing touches the disk until there is something to keep."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = (folder or FOLDERS.user_state_path / "recovery").absolute()
+        self._path = self._folder / f"{uuid.uuid4().hex}.sqlite"
+        self._database: sqlite3.Connection | None = None
+        self._stored: dict[Block, int] = {}
+        self._restored: dict[Path, set[object]] = {}  # with the lineages of their data
+        self._turn = threading.RLock()
+        self._closed = False
+
+    def keep(self, work: Work, shelf: tuple[Experiment, ...] = ()) -> None:
+        """Writes only the blocks of rows that are new. After a Refusal, the last copy stands."""
+        works = [work, *map(Work, shelf)]
+        with self._turn:
+            if self._closed:
+                return
+            if not any(each.experiment.data.n for each in works):
+                self.forget()
+                return
+            try:
+                self._write(works)
+            except (sqlite3.Error, OSError) as error:
+                raise Refusal("file.not_kept") from error
+            safe = {each.experiment.data.lineage for each in works}
+            for path in [path for path, needed in self._restored.items() if needed <= safe]:
+                _remove(path)
+                del self._restored[path]
+
+    def _write(self, works: list[Work]) -> None:
+        database = self._database = self._database or self._create()
+        ids: dict[Block, int] = {}
+        entries = []
+        with database:
+            for work in works:
+                data = work.experiment.data
+                for block in data.blocks:
+                    ids[block] = ids.get(block) or self._stored.get(block) or _add(database, block)
+                entries.append(_Entry(Head.of(work), data.n, [ids[b] for b in data.blocks]))
+            unused = [(id_,) for block, id_ in self._stored.items() if block not in ids]
+            database.executemany("DELETE FROM blocks WHERE id = ?", unused)
+            contents = as_json(_Contents(time.time(), entries))
+            database.execute("REPLACE INTO contents VALUES (1, ?)", [contents])
+        self._stored = ids
+
+    def _create(self) -> sqlite3.Connection:
+        self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        database = sqlite3.connect(self._path, check_same_thread=False)
+        try:
+            database.executescript(_SCHEMA)
+        except sqlite3.Error:
+            database.close()
+            raise
+        return database
+
+    def forget(self) -> None:
+        """All is saved, so there is nothing to offer next time."""
+        with self._turn:
+            if not self._closed:
+                self._disconnect()
+                _remove(self._path)
+                self._path = self._path.with_stem(uuid.uuid4().hex)
+
+    def close(self) -> None:
+        """What was last kept becomes a leftover. Later calls of `keep` and `forget` do nothing."""
+        with self._turn:
+            self._disconnect()
+            self._closed = True
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database, self._stored = None, {}
+
+    def left_behind(self) -> list[Leftover]:
+        """The work of windows that no longer run, newest first. No rows are read."""
+        found = []
+        for path in set(self._folder.glob("*.sqlite")) - {self._path, *self._restored}:
+            with suppress(*_TROUBLE), _opened(path) as (_, contents):  # in use, or damaged
+                entries = [entry for entry in contents.entries if entry.points]
+                setup, points = next(((e.head.experiment, e.points) for e in entries), (None, 0))
+                if setup:
+                    title = setup.experiment(Dataset(setup.columns)).source.title
+                    when = datetime.fromtimestamp(contents.time)
+                    found.append(Leftover(path, title, points, when))
+        found.sort(key=lambda leftover: leftover.time, reverse=True)
+        while len(found) > KEPT_COUNT and (datetime.now() - found[-1].time).days > KEPT_DAYS:
+            _remove(found.pop().path)
+        return found
+
+    def restore(self, leftover: Leftover) -> tuple[Work, tuple[Experiment, ...]]:
+        """The leftover stays on disk until a `keep` holds both its work and its shelf."""
+        try:
+            with _opened(leftover.path) as (database, contents):
+                works = [_read(database, entry) for entry in contents.entries]
+        except _TROUBLE as error:
+            raise Refusal("file.not_restored") from error
+        experiments = [work.experiment for work in works]
+        with self._turn:
+            self._restored[leftover.path] = {e.data.lineage for e in experiments if e.data.n}
+        return works[0], tuple(experiments[1:])
+
+
+def _add(database: sqlite3.Connection, block: Block) -> int:
+    added = database.execute("INSERT INTO blocks (numbers) VALUES (?)", [block.rows.tobytes("F")])
+    return added.lastrowid or 0
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, _Contents]]:
+    # Writable, so that SQLite can undo a change that a crash cut short; but never created.
+    with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)) as database:
+        [(text,)] = database.execute("SELECT json FROM contents")
+        yield database, msgspec.json.decode(text, type=_Contents)
+
+
+def _read(database: sqlite3.Connection, entry: _Entry) -> Work:
+    columns, blocks = entry.head.experiment.columns, []
+    for id_ in entry.blocks:
+        [(numbers,)] = database.execute("SELECT numbers FROM blocks WHERE id = ?", [id_])
+        blocks.append(Block(np.frombuffer(numbers).reshape(-1, len(columns), order="F")))
+    return entry.head.work(Dataset(columns, tuple(blocks)))
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):  # it is only offered once more
+        path.unlink()
+        path.with_name(f"{path.name}-journal").unlink()

@@ -122,6 +122,15 @@ class Dataset:
             taken[mine] = self.blocks[owner].rows[wanted[mine] - self._starts[owner]]
         return taken
 
+    def within(self, across: tuple[float, float], up: tuple[float, float]) -> Indices:
+        """The rows whose first feature and y lie in these ranges."""
+        found = [np.empty(0, dtype=np.intp)]
+        for block, start in zip(self.blocks, self._starts, strict=False):
+            x, y = block.rows[:, 0], block.rows[:, -1]
+            inside = (across[0] <= x) & (x <= across[1]) & (up[0] <= y) & (y <= up[1])
+            found.append(start + np.flatnonzero(inside))
+        return np.concatenate(found)
+
     def adding(self, rows: ArrayLike) -> Self:
         tail = [block.rows for block in self.blocks[-1:]]
         joined = np.vstack([*tail, np.reshape(rows, (-1, self.d + 1))])

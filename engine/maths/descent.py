@@ -8,11 +8,12 @@ from engine.limits import MAX_MAGNITUDE, MAX_ROWS, MAX_STEPS
 from engine.maths.dataset import Array
 from engine.maths.line import Line
 
+MAX_SEED, MAX_MOMENTUM = 2**32 - 1, 0.999
 Loss = Literal["mse", "half-mse", "half-sse"]
 OptimizerName = Literal["batch", "stochastic", "mini-batch", "momentum", "adam"]
 Start = Literal["zero", "random", "chosen"]
 Positive = Annotated[float, Meta(gt=0, le=MAX_MAGNITUDE)]
-Seed = Annotated[int, Meta(ge=0, le=2**32 - 1)]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 
 
 class Descent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -28,7 +29,7 @@ class Descent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     seed: Seed = 1
     optimizer: OptimizerName = "batch"
     batch_size: Annotated[int, Meta(ge=1, le=MAX_ROWS)] = 4
-    momentum: Annotated[float, Meta(ge=0, le=0.999)] = 0.9
+    momentum: Annotated[float, Meta(ge=0, le=MAX_MOMENTUM)] = 0.9
 
 
 def loss_weight(loss: Loss, n: int) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.maths.descent import Descent, Loss, gradient, loss_weight
 from engine.maths.least_squares import Fit
-from engine.maths.line import Basis, Line
+from engine.maths.line import Basis, Line, conversion
 from engine.messages import Refusal
 
 
@@ -70,6 +70,11 @@ class Landscape:
 
     def coefs_of(self, line: Line) -> Array:
         return line.coefs_in(self.basis)[self.first_free :]
+
+    def adopt(self, other: "Landscape", coefs: Array) -> Array:
+        """A stack of `other`'s coefs, in these units."""
+        free = slice(self.first_free, None)
+        return coefs @ conversion(other.basis, self.basis)[free, free].T
 
     def line_of(self, coefs: Array) -> Line:
         return Line(self.basis, (*[0.0] * self.first_free, *coefs.tolist()))

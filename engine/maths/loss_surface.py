@@ -34,6 +34,9 @@ class Surface:
         """How far the MSE is above its minimum, at points of shape (…, 2)."""
         return np.sum(((points - self.minimum) @ self.project(self.landscape.root).T) ** 2, axis=-1)
 
+    def mse(self, points: Array) -> Array:
+        return self.landscape.fit.mse_above_floor(self.excess(points))
+
     def contours(self, low: Array, high: Array, count: int) -> Array:
         """Exact ellipses, outermost first, shape (count, points, 2). No grid can draw a needle."""
         span = high - low

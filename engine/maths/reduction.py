@@ -48,6 +48,12 @@ class Reduction:
         return float(self.deviations[-1] ** 2)
 
     @property
+    def centred_sums(self) -> tuple[float, float]:
+        """Sxx and Sxy, of the first feature."""
+        spread_x, spread_y, n = self.deviations[0], self.deviations[-1], self.data.n
+        return float(n * spread_x**2), float(n * spread_x * spread_y * (self.correlation or 0))
+
+    @property
     def correlation(self) -> float | None:
         """Pearson's r of the first feature and y."""
         if not self.deviations[0] or not self.deviations[-1]:

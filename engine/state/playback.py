@@ -3,6 +3,11 @@
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.maths.dataset import Array
+
 _SLOW_STEPS, _SLOW_SPEED = 10, 2.5  # Auto shows the first steps one at a time
 _REST_SECONDS = 16
 _TIMELINE_KNEE = 3  # steps: the timeline is even below this and logarithmic above
@@ -29,9 +34,9 @@ class Playback:
         return Playback(position, playing=position < last)
 
 
-def timeline_share(step: float, last: int) -> float:
+def timeline_share(step: ArrayLike, last: int) -> Array:
     """Where a step lies on the timeline, from 0 to 1. Early steps get the most room."""
-    return math.log1p(step / _TIMELINE_KNEE) / math.log1p(max(last, 1) / _TIMELINE_KNEE)
+    return np.log1p(np.divide(step, _TIMELINE_KNEE)) / math.log1p(max(last, 1) / _TIMELINE_KNEE)
 
 
 def timeline_step(share: float, last: int) -> int:

@@ -5,10 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.maths.dataset import Dataset, Indices
 from engine.maths.line import Line
 from engine.maths.metrics import Score
+from engine.messages import Message
 from engine.state.analysis import Analysis
 from engine.state.display import Display
 from engine.state.experiment import Experiment
@@ -43,6 +45,16 @@ class Scene:
         """The present run's own step: it may have ended while pinned runs go on."""
         run = self.analysis.run
         return min(self.step, run.steps) if run else 0
+
+    @property
+    def position(self) -> Message:
+        """Where the playhead is, with steps told apart from epochs when they differ."""
+        found = self.analysis
+        pace, last = found.steps_per_epoch, found.last_step
+        if pace == 1:
+            return Message("position.epoch", epoch=self.step, epochs=last)
+        epoch, epochs = -(-self.step // pace), -(-last // pace)
+        return Message("position.step", step=self.step, epoch=epoch, epochs=epochs)
 
     @cached_property
     def scores(self) -> tuple[Score, ...]:
@@ -97,3 +109,9 @@ class Scene:
     @property
     def prediction(self) -> Prediction | None:
         return self.predict(self.display.probe) if self.display.probe else None
+
+    def is_held_out(self, indices: Indices) -> NDArray[np.bool]:
+        if self.analysis.split is None:
+            return np.zeros(len(indices), dtype=bool)
+        held = self.analysis.split.test_indices
+        return held[np.searchsorted(held, indices).clip(max=len(held) - 1)] == indices

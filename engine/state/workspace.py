@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from engine.maths.dataset import Indices
+from engine.limits import MAX_MAGNITUDE
+from engine.maths.dataset import Dataset, Indices
 from engine.messages import Message
 from engine.state.analysis import Analysis, analyse
 from engine.state.display import Display, Viewport, fitted_viewport, home_viewport
@@ -198,7 +199,10 @@ class Workspace:
             self.show(viewport=viewport)
 
     def fit_view(self) -> None:
-        self.look_at(fitted_viewport(self.experiment.data))
+        data, guess = self.experiment.data, self.scene.prediction
+        if guess and abs(guess.y) < MAX_MAGNITUDE:
+            data = Dataset.of([data.low, data.high, [*guess.x, guess.y]], data.columns)
+        self.look_at(fitted_viewport(data))
 
     def select(self, indices: Sequence[int] | Indices) -> None:
         self.selection = np.sort(np.asarray(indices, dtype=np.intp))

@@ -1,6 +1,8 @@
 """The words of one language: every TOML file in assets/locale/<code>/, merged."""
 
+import locale
 import numbers
+import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
@@ -16,6 +18,12 @@ ENGLISH = "en"
 
 def languages() -> list[str]:
     return sorted(folder.name for folder in LOCALES.iterdir() if folder.is_dir())
+
+
+def language_for(locale_name: str) -> str:
+    """From any system's spelling: ko_KR.UTF-8, ko_kr or Korean_Korea.949."""
+    spoken = re.split(r"[_.-]", locale.normalize(re.split(r"[_.-]", locale_name)[0].lower()))[0]
+    return spoken if spoken in languages() else ENGLISH
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

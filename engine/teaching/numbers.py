@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
 
 from engine.limits import MAX_MAGNITUDE
@@ -77,3 +78,23 @@ def read_number(text: str, *, whole: bool = False) -> float:
     if whole and not value.is_integer():
         raise Refusal("number.whole_wanted")
     return value + 0.0  # no negative zero
+
+
+@dataclass(frozen=True)
+class Range:
+    """What a typed field or an option takes."""
+
+    low: float = -MAX_MAGNITUDE
+    high: float = MAX_MAGNITUDE
+    whole: bool = False
+    above: bool = False  # `low` itself is not allowed
+
+    def read(self, text: str) -> float:
+        value = read_number(text, whole=self.whole)
+        if self.above and value <= self.low:
+            raise Refusal("number.above", low=show_exact(self.low))
+        if value < self.low:
+            raise Refusal("number.at_least", low=show_exact(self.low))
+        if value > self.high:
+            raise Refusal("number.too_large", most=int(self.high) if self.whole else self.high)
+        return int(value) if self.whole else value

@@ -1,0 +1,1 @@
+"""The arguments of `main.py`, and the `fit` command."""

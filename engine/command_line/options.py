@@ -1,0 +1,42 @@
+"""From the options to the Work that they describe."""
+
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from engine.files.tables.options import ReadOptions
+from engine.maths.descent import Descent
+from engine.maths.line import Line
+from engine.messages import Refusal
+from engine.state.experiment import Experiment, Model
+
+
+def read_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(
+        sheet=arguments.sheet,
+        encoding=arguments.encoding,
+        decimal={"point": ".", "comma": ",", None: None}[arguments.decimal],  # type: ignore[arg-type]
+        date_order=arguments.date_order,
+        header=arguments.header,
+    )
+
+
+def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
+    values = {name: getattr(arguments, name, None) for name in names}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
+    """`experiment`, with each model option that was given."""
+    experiment = experiment.with_model(**_given(arguments, Model.__struct_fields__))
+    degree, changes = experiment.model.degree, _given(arguments, Descent.__struct_fields__)
+    if degree > 1 and experiment.data.d > 1:
+        raise Refusal("fit.curve_needs_one_feature")
+    if isinstance(arguments.start, tuple):
+        *weights, intercept = arguments.start
+        if len(weights) != experiment.data.d * degree:
+            raise Refusal("cli.start_size", count=experiment.data.d * degree + 1)
+        changes |= {"start": "chosen", "start_line": Line.of(weights, intercept, degree=degree)}
+    method = arguments.method or experiment.method
+    method = "ols" if method == "mine" and not experiment.is_straight else method
+    return replace(experiment.with_descent(**changes), method=method)

@@ -1,0 +1,72 @@
+"""What `fit` prints."""
+
+import json
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from engine.messages import Message
+from engine.state.scene import Prediction, Scene
+from engine.teaching.catalog import Catalog
+from engine.teaching.diagnosis import diagnose
+from engine.teaching.naming import equation, term_name
+from engine.teaching.numbers import show, show_exact, show_limit
+
+_DIGITS = 7
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def as_json(scene: Scene, skipped: int, predictions: Sequence[Prediction]) -> str:
+    score, run, (*x, y) = scene.scores[0], scene.analysis.run, scene.data.columns
+    facts: dict[str, Any] = {
+        "n": scene.data.n,
+        "skipped": skipped,
+        "x": [column.name for column in x],
+        "y": y.name,
+        "W": score.weights,
+        "b": score.intercept,
+        "mse": score.mse,
+        "rmse": score.rmse,
+        "mae": score.mae,
+        "r2": score.r2,
+        "r": score.fit.reduction.correlation if scene.data.d == 1 else None,
+        "status": run.status if run else "solved",
+        "steps": run.steps if run else None,
+        "epochs": math.ceil(run.steps / run.steps_per_epoch) if run else None,
+        "lr": run.rate if run else None,
+        "lr_limit": run.optimizer.limit if run else None,
+        "n_test": scene.analysis.split.test.n if scene.analysis.split else 0,
+        "test_mse": scene.test_mse(score),
+        "predictions": [prediction.y for prediction in predictions],
+    }
+    return json.dumps({key: _finite(value) for key, value in facts.items()}, allow_nan=False)
+
+
+def as_text(
+    scene: Scene, notes: Sequence[Message], predictions: Sequence[Prediction], say: Catalog
+) -> str:
+    score, run, columns = scene.scores[0], scene.analysis.run, scene.data.columns
+    labels, degree = [column.label for column in columns], scene.experiment.model.degree
+    lines = [say("cli.columns", count=scene.data.n, x=labels[:-1], y=labels[-1])]
+    lines += [*map(say.say, notes), "", equation(score, say, most_terms=len(score.weights)), ""]
+    values = [(term_name(columns, degree, k), w) for k, w in enumerate(score.weights, 1)]
+    measures = {"b": score.intercept, "MSE": score.mse, "RMSE": score.rmse, "MAE": score.mae}
+    rows: list[tuple[Any, float | None]] = [*values, *measures.items(), ("R²", score.r2)]
+    rows += [("r", score.fit.reduction.correlation)] if scene.data.d == 1 else []
+    rows += [(Message("readout.test_mse"), scene.test_mse(score))] if scene.analysis.split else []
+    lines += [f"{say.say(name)} = {show(value, _DIGITS, trim=True)}" for name, value in rows]
+    lines.append("")
+    if run:
+        limit = run.optimizer.limit
+        facts = {"count": run.steps, "rate": show_exact(run.rate), "loss": run.descent.loss}
+        lines.append(say("cli.run", limit=show_limit(limit) if limit else show(None), **facts))
+    lines.append(" ".join(map(say.say, diagnose(scene).sentences)))
+    for x, y, outside in predictions:
+        facts = {"x": list(map(show_exact, x)), "y": show(y, _DIGITS, trim=True)}
+        lines.append(say("cli.extrapolation" if outside else "cli.prediction", **facts))
+    return "\n".join(lines)

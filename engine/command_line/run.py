@@ -1,0 +1,73 @@
+"""The two commands. Bad input exits 1 with one sentence, and wrong usage exits 2."""
+
+import io
+import locale
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+
+from engine.command_line import report
+from engine.command_line.arguments import language_asked, parse, usage_error
+from engine.command_line.options import configured, read_options
+from engine.files.opening import Opened, open_file
+from engine.files.tables.options import Ambiguous
+from engine.messages import Refusal
+from engine.state.analysis import analyse
+from engine.state.scene import Scene
+from engine.teaching.catalog import Catalog, language_for
+
+
+def _guarded(
+    words: list[str], command: Callable[[Namespace, Catalog], int], *, fitting: bool
+) -> int:
+    for stream in sys.stdout, sys.stderr:  # a pipe on Windows could not otherwise take ŷ
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    say = Catalog(language_asked(words) or language_for(locale.setlocale(locale.LC_CTYPE)))
+    try:
+        return command(parse(words, say, fitting=fitting), say)
+    except Ambiguous as doubt:
+        option = "--" + doubt.option.replace("_", "-")
+        names = {".": "point", ",": "comma"}
+        answers = [f"{option} {names.get(value, value)}" for value, _ in doubt.answers]
+        print(
+            say("cli.ambiguous", question=doubt.message, answers=" | ".join(answers)),
+            file=sys.stderr,
+        )
+    except Refusal as refusal:
+        print(say.say(refusal.message), file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _fit(arguments: Namespace, say: Catalog) -> int:
+    opened: Opened = open_file(
+        arguments.file, read_options(arguments), arguments.x or (), arguments.y
+    )
+    experiment = configured(opened.work.experiment, arguments)
+    method = "ols" if experiment.method == "mine" else experiment.method
+    found = analyse(replace(experiment, method=method, pinned_runs=(), mae_line=False))
+    if found.problem:
+        raise Refusal(found.problem.key, **found.problem.facts)
+    scene = Scene(found, step=found.last_step)
+    predictions = [
+        scene.predict(x) or usage_error(say("cli.predict_size", count=scene.data.d))
+        for x in arguments.predict or ()
+    ]
+    if arguments.json:
+        print(report.as_json(scene, opened.skipped, predictions))
+        for note in opened.notes:
+            print(say.say(note), file=sys.stderr)
+    else:
+        print(report.as_text(scene, opened.notes, predictions, say))
+    return 0
+
+
+def fit(words: list[str]) -> int:
+    return _guarded(words, _fit, fitting=True)
+
+
+def window(words: list[str], open_window: Callable[[Namespace], int]) -> int:
+    return _guarded(words, lambda arguments, _: open_window(arguments), fitting=False)

@@ -100,6 +100,15 @@ def _add_points(stage: Stage, rows: tuple[Row, ...]) -> Experiment:
     return edits.add_points(stage.experiment, rows)
 
 
+def _add_outlier(stage: Stage, x: float) -> Experiment:
+    """Just inside whichever of the plot's top and bottom is farther from the OLS line."""
+    _needed(stage.experiment.data.d == 1, "straight")
+    expected = _needed(stage.analysis.best, "fit").line.predict([[x]])[0]
+    _, _, bottom, top = stage.display.viewport.zoomed(1 / 0.9)
+    y = bottom if expected - bottom > top - expected else top
+    return edits.add_points(stage.experiment, [x, float(f"{y:.6g}")])
+
+
 def _move_point(stage: Stage, move: Move) -> Experiment:
     _require_width([move.to], stage.experiment.data.d + 1)
     if move.point > stage.experiment.data.n:
@@ -206,6 +215,7 @@ LOADERS = {
 ACTIONS = LOADERS | {
     "columns": Rule(Names, _editing(_name_columns)),
     "add_points": Rule(Rows, _editing(_add_points)),
+    "add_outlier": Rule(Number, _editing(_add_outlier)),
     "move_point": Rule(Move, _editing(_move_point)),
     "method": Rule(Method, _editing(_set_method)),
     "line": Rule(

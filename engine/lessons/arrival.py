@@ -11,7 +11,7 @@ from engine.lessons.script import Step
 from engine.lessons.stage import Stage
 from engine.messages import Refusal
 
-_POINT_ACTIONS = {*LOADERS, "add_points", "move_point"}
+_POINT_ACTIONS = {*LOADERS, "add_points", "add_outlier", "move_point"}
 
 
 def is_same_data_set(one: Stage, other: Stage) -> bool:

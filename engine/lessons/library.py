@@ -63,7 +63,7 @@ def course(language: str) -> list[Lesson]:
     lessons = []
     for path in sorted((ASSETS / "lessons").glob("*.toml")):
         document = _built_in(path)
-        title = _translation(path.stem, language).get("title", document["title"])
+        title = _translation(path.stem, language).get("title") or document["title"]
         lessons.append(Lesson(path.stem, title, document, built_in=True))
     return lessons
 

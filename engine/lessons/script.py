@@ -93,7 +93,7 @@ def _read_step(table: Table, index: int, lesson_controls: frozenset[str]) -> Ste
         with located(name[:40], index):
             require_known(name, _STEP_FIELDS)
     point_at = optional("point_at", _read_control, None)
-    controls = lesson_controls | optional("show", _read_controls, frozenset())
+    controls = lesson_controls | optional("show", _read_controls, frozenset[str]())
     step = Step(
         setup=entries("setup", read_actions),
         needs=entries("needs", read_checks),

@@ -67,10 +67,6 @@ def _has_landed(score: Score) -> bool:
     return math.sqrt(score.fit.excess(score.line)) <= 10 * LANDED * score.fit.y_scale
 
 
-def _slope_gap(score: Score) -> float:
-    return abs(score.weights[0] - score.fit.line.weights[0])
-
-
 def _best_degree(stage: Stage) -> int | None:
     errors = stage.analysis.by_degree
     return None if errors is None else int(errors[:, 1].argmin()) + 1
@@ -121,6 +117,7 @@ VALUES = LINE_VALUES | {
     # The data
     "points": Value(lambda stage: stage.experiment.data.n, shown=_count),
     "points_changed": Value(lambda stage: stage.experiment.data is not stage.opening_data, bool),
+    "edited": Value(lambda stage: stage.experiment.source.edited, bool),
     "sample": Value(lambda stage: stage.experiment.source.name, ACTIONS["sample"].kind),
     "min_x": _of(_best, lambda best: best.fit.data.low[0], shown=show_exact),
     "max_x": _of(_best, lambda best: best.fit.data.high[0], shown=show_exact),
@@ -133,7 +130,6 @@ VALUES = LINE_VALUES | {
     "largest_error": _of(_present, lambda score: np.abs(_errors(score)).max()),
     "mse_ratio": _of(_present, lambda score: np.divide(score.mse, score.fit.floor)),
     "landed": _of(_present, _has_landed, kind=bool),
-    "mae_slope_gap": _of(_mae_line, _slope_gap),
     "pins": Value(lambda stage: max(len(stage.scene.scores) - 1, 0), shown=_count),
     # Predicting
     "predict_x": _of(_prediction, lambda found: found.x[0], shown=show_exact),

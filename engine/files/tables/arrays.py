@@ -23,7 +23,7 @@ def to_arrow(values: NDArray) -> Any:
 def to_numpy(array: Any) -> NDArray:
     if array.type == pa.bool_():
         return to_numpy(array.cast(pa.uint8())).view(bool)
-    return np.from_dlpack(array) if len(array) else np.empty(0, array.type.to_pandas_dtype())
+    return np.from_dlpack(array) if len(array) else np.empty(0, str(array.type))
 
 
 def cut(utf8: bytes | NDArray[np.uint8], ends: Integers) -> Strings:

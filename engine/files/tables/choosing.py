@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.files.tables.layout import Field
+from engine.files.tables.fields import Field
 from engine.messages import Refusal
 
 _is_id = re.compile(

@@ -16,13 +16,19 @@ ORDERS = ("dmy", "mdy", "ymd")
 HOUR, DAY = 3_600, 86_400
 _YEAR, _MONTH, _DAY = r"(19\d\d|20\d\d)", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 _PACKED = _YEAR + _MONTH + _DAY
-_DATE_NAME = re.compile(r"(?i)date|day|month|period|time|ymd|날짜|일자|일시|일$|월|시점|기간")
+_OCTOBER = rf"{_YEAR}\.1"  # 2024.10, once a spreadsheet has taken it for a number
+_SPELLED_OUT = {_PACKED: r"\1-\2-\3", _YEAR + _MONTH: r"\1-\2", _OCTOBER: r"\1-10"}
+_SERIAL = r"[2-5]\d{4}(?:\.\d+)?"  # a spreadsheet's count of days, for 1954 to 2064
+_SERIAL_OF_1970 = 25_569
+_DATE_NAME = r"(?i)date|day|month|period|time|ymd|날짜|일자|일시|일$|월|시점|기간"
 
 
 def numbers_are_dates(name: str, sample: list[str]) -> bool:
-    """20240131, or 2024.01 as Korean statistics write a month, under a name that says so."""
-    disguise = re.compile(rf"{_PACKED}|{_YEAR}\.{_MONTH}")
-    return bool(_DATE_NAME.search(name)) and all(map(disguise.fullmatch, sample))
+    """20240131, 45322, or 2024.01 as Korean statistics write a month, if the name says so."""
+    disguise = rf"{_PACKED}|{_YEAR}\.?{_MONTH}|{_OCTOBER}"
+    if re.fullmatch(r"(?i)(?:.*[ _])?(?<!to )date|.*(?:날짜|일자|일시)", name):
+        disguise += f"|{_SERIAL}"
+    return bool(re.search(_DATE_NAME, name)) and all(re.fullmatch(disguise, c) for c in sample)
 
 
 def customary_order(sample: list[str]) -> str | None:
@@ -35,7 +41,7 @@ def customary_order(sample: list[str]) -> str | None:
 
 def _number(part: Strings) -> Array:
     """A month's name as its number, and NaN for a part that is absent."""
-    is_name = to_numpy(pc.ascii_is_alpha(part))
+    is_name = to_numpy(pc.utf8_is_alpha(part))
     is_digits = (lengths(part) > 0) & ~is_name
     values = spread(floats(select(part, is_digits)), is_digits)
     for month, name in enumerate(MONTHS if is_name.any() else (), start=1):
@@ -46,7 +52,7 @@ def _number(part: Strings) -> Array:
 def _days(parts: list[Strings], order: str) -> Array:
     """`order` settles only what a whole year or a month's name does not."""
     first, second, third = map(_number, parts)
-    first_named, second_named = (to_numpy(pc.ascii_is_alpha(part)) for part in parts[:2])
+    first_named, second_named = (to_numpy(pc.utf8_is_alpha(part)) for part in parts[:2])
     monthly, one = np.isnan(third), np.ones(len(first))
     year_first = (first > 31) | (order == "ymd") & ~first_named & ~monthly & (third <= 31)
     month_first = first_named | (order == "mdy") & ~second_named
@@ -81,18 +87,23 @@ def _time_of_day(parts: pa.StructArray) -> Array:
     return np.where(real, hour * HOUR + (minute - zone) * 60 + seconds, np.nan)
 
 
+def _spelled(cells: Strings, order: str) -> Array:
+    for pattern, spelled_out in _SPELLED_OUT.items():
+        cells = pc.replace_substring_regex(cells, f"^{pattern}$", spelled_out)
+    valid = matches(cells, DATE)
+    parts = pc.extract_regex(select(cells, valid), f"^{DATE}$")
+    days = _days([parts.field(name) for name in ("first", "second", "third")], order)
+    return spread(days * DAY + _time_of_day(parts), valid)
+
+
 def read_dates(cells: Strings, order: str) -> Array:
     """NaN where a cell is not a date."""
     with suppress(pa.ArrowInvalid):  # nothing to tidy
         return to_numpy(cells.cast(pa.timestamp("us")).cast(pa.int64())) / 1e6
     coded = pc.dictionary_encode(cells)  # dates repeat, and taking one apart is slow
-    distinct = pc.replace_substring_regex(coded.dictionary, f"^{_PACKED}$", r"\1-\2-\3")
-    valid = matches(distinct, DATE)
-    if not valid.any():
-        return np.full(len(cells), np.nan)
-    parts = pc.extract_regex(select(distinct, valid), f"^{DATE}$")
-    days = _days([parts.field(name) for name in ("first", "second", "third")], order)
-    return spread(days * DAY + _time_of_day(parts), valid)[to_numpy(coded.indices)]
+    seconds, is_serial = _spelled(coded.dictionary, order), matches(coded.dictionary, _SERIAL)
+    seconds[is_serial] = (floats(select(coded.dictionary, is_serial)) - _SERIAL_OF_1970) * DAY
+    return seconds[to_numpy(coded.indices)]
 
 
 def show_date(seconds: float) -> str:

@@ -43,10 +43,10 @@ def split_rows(utf8: bytes, separator: str, line: int = 1) -> tuple[Page, int]:
     newlines = breaks[text[breaks] == NEWLINE]
     if QUOTE in utf8:
         breaks = breaks[~_quoted(text, is_break, breaks)]
-    row_ends = np.flatnonzero(text[breaks] == NEWLINE) + 1  # counted in cells
+    row_ends: Integers = np.flatnonzero(text[breaks] == NEWLINE) + 1  # counted in cells
     breaks = breaks[: row_ends.max(initial=0)]
     used = int(breaks.max(initial=-1)) + 1
-    lines = np.arange(len(row_ends))
+    lines: Integers = np.arange(len(row_ends))
     if len(newlines) > len(row_ends) > 0:
         lines[1:] = np.searchsorted(newlines, breaks[row_ends[:-1] - 1], side="right")
 
@@ -54,8 +54,10 @@ def split_rows(utf8: bytes, separator: str, line: int = 1) -> tuple[Page, int]:
     cells = cut(text, np.append(breaks + 1, used))
     if separator == SPACES:
         real = np.diff(breaks, prepend=-1) > 1
-        cells, row_ends = select(cells, np.append(real, True)), np.cumsum(real)[row_ends - 1]
-    page = Page.of(pc.utf8_trim(cells, PADDING), np.diff(row_ends, prepend=0), line + lines)
+        cells = select(cells, np.append(real, True))
+        row_ends = np.cumsum(real, dtype=np.intp)[row_ends - 1]
+    trim = pc.ascii_trim if utf8.isascii() else pc.utf8_trim
+    page = Page.of(trim(cells, PADDING), np.diff(row_ends, prepend=0), line + lines)
     return page, used
 
 

@@ -9,15 +9,18 @@ from msgspec.structs import replace
 
 from engine.files.tables import dates, numbers
 from engine.files.tables.arrays import Mask, Strings, matches, select
+from engine.files.tables.fields import Field
 from engine.files.tables.grid import row_at
-from engine.files.tables.layout import Field, Layout
-from engine.files.tables.margins import lines_note
+from engine.files.tables.layout import Layout
+from engine.files.tables.margins import lines_note, unlabelled_total
 from engine.files.tables.options import Ambiguous, ReadOptions
 from engine.files.tables.spelling import MISSING, kind_of
 from engine.limits import MAX_FEATURES, MAX_MAGNITUDE
 from engine.maths.dataset import Array, Dataset
 from engine.messages import Message, Refusal
 from engine.progress import Progress
+
+_NAMES = {".": "point", ",": "comma"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class _Reading:
     @property
     def stray(self) -> Mask:
         """Neither a usable value nor a mark for a missing one."""
-        return ~(self.missing | (np.abs(self.values) <= MAX_MAGNITUDE))
+        return ~(self.missing | (self.values >= -MAX_MAGNITUDE) & (self.values <= MAX_MAGNITUDE))
 
 
 class Extractor:
@@ -60,6 +63,7 @@ class Extractor:
             rows[:, at] = reading.values
             missing |= reading.missing
             strays.append(reading.stray)
+            del reading  # before the next column is read, to keep the peak of memory down
         for at, (field, stray) in enumerate(zip(fields, strays, strict=True)):
             for row in np.flatnonzero(stray & ~missing)[:1]:
                 key = f"table.not_a_{field.kind}" if np.isnan(rows[row, at]) else "table.too_large"
@@ -68,8 +72,11 @@ class Extractor:
             raise Refusal("table.no_complete_row", columns=[f.column.name for f in fields])
 
         skipped = self.lines[missing].tolist()
-        rows = rows[~missing] if skipped else rows
         notes = lines_note("table.skipped", skipped) + self.layout.notes
+        if (total := unlabelled_total(rows)) is not None:
+            notes += lines_note("table.totals", [int(self.lines[total])])
+            missing[total] = True
+        rows = rows[~missing] if missing.any() else rows
         columns = [field.column for field in fields]
         for at, field in enumerate(fields):
             if field.kind == "date":
@@ -134,7 +141,8 @@ class Extractor:
         rivals = {style: one for style, one in readings.items() if one.stray.sum() == fewest}
         best, *others = rivals.values()
         for other in () if customary in rivals else others:
-            for row in np.flatnonzero(np.abs(best.values - other.values) > 0)[:1]:
+            differs = (best.values != other.values) & ~best.missing & ~(best.stray & other.stray)
+            for row in np.flatnonzero(differs)[:1]:
                 answers = [
                     (style, Message(f"table.answer.{_NAMES.get(style, style)}", value=show(value)))
                     for style, one in rivals.items()
@@ -158,6 +166,3 @@ class Extractor:
             if (unread := np.isnan(found)).any():
                 missing[start:end][unread] = matches(select(cells, unread), MISSING)
         return _Reading(values, missing)
-
-
-_NAMES = {".": "point", ",": "comma"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,8 @@ from engine.maths.dataset import Array
 from engine.messages import Refusal
 
 MAX_COLUMNS = 16_384
+SAMPLE_ROWS = 120
+SAMPLE_CELLS = 20_000
 MARGIN_ROWS = 1_000  # room for titles and footnotes around a table that is just within the limit
 
 
@@ -50,6 +53,8 @@ class Page:
         return len(self.lines)
 
     def only(self, rows: Mask | slice) -> Self:
+        if not isinstance(rows, slice) and rows.all():
+            return self
         starts, widths, lines = self.starts[rows], self.widths[rows], self.lines[rows]
         return replace(self, starts=starts, widths=widths, lines=lines)
 
@@ -58,6 +63,13 @@ class Page:
 
     def column(self, position: int) -> Strings:
         return self.cells.take(to_arrow(self.indices(position)))
+
+    def filled_positions(self) -> set[int]:
+        cells = np.flatnonzero(lengths(self.cells))
+        rows = np.searchsorted(self.starts, cells, side="right") - 1
+        positions = cells - self.starts[rows]
+        kept = (rows >= 0) & (positions < self.widths[rows])
+        return set(np.flatnonzero(np.bincount(positions[kept])).tolist())
 
     def row(self, at: int) -> Row:
         cells = self.cells.slice(int(self.starts[at]), int(self.widths[at]))
@@ -79,6 +91,17 @@ def gather(pages: Iterable[Page]) -> list[Page]:
 
 def rows_of(pages: Iterable[Page]) -> Iterator[Row]:
     return (page.row(at) for page in pages for at in range(len(page)))
+
+
+def first_rows(pages: list[Page]) -> list[Row]:
+    """Enough to judge a table by, and fewer when they are long."""
+    sample, cells = [], 0
+    for row in islice(rows_of(pages), SAMPLE_ROWS):
+        sample.append(row)
+        cells += len(row.cells)
+        if cells > SAMPLE_CELLS and len(sample) > 5:
+            break
+    return sample
 
 
 def rows_from_end(pages: list[Page]) -> Iterator[Row]:

@@ -4,14 +4,10 @@ import re
 from dataclasses import dataclass
 
 from engine.files.tables.grid import Row
-from engine.files.tables.spelling import ERROR, UNIT, any_of, is_value, kind_of, kind_of_most
+from engine.files.tables.spelling import CURRENCIES, MEASURES, is_value, kind_of, kind_of_most
 
-COMMENT = r"(?s:#|//).*"
-_UNITS = "s ms sec min h hr hrs hours days yr years unit units in ft lb lbs ml l mg n v k pa hz w"
-_is_unit = re.compile(
-    rf"(?i)[(\[].*[)\]]|:?-+:?|{UNIT}|{any_of(_UNITS)}|\w{{1,3}}/\w\S?|단위"
-).fullmatch
-_is_year = re.compile(r"(?:19|20)\d\d년?").fullmatch
+_MORE_UNITS = "s ms sec min h hr hrs days yr yrs years unit units in ft lb lbs ml l mg n v pa hz"
+_UNITS = {*f"{CURRENCIES} {MEASURES} {_MORE_UNITS}".lower().split()}
 
 
 @dataclass(frozen=True)
@@ -21,26 +17,84 @@ class Top:
     units: Row | None = None
 
 
-def is_comment(row: Row) -> bool:
-    return bool(re.fullmatch(COMMENT, row[0]) and not re.fullmatch(ERROR, row[0]))
+@dataclass(frozen=True)
+class _Judge:
+    """Tells rows apart by what they hold in the columns of numbers or dates."""
+
+    positions: list[int]
+
+    def values(self, row: Row) -> int:
+        return sum(is_value(row[at]) for at in self.positions)
+
+    def words(self, row: Row) -> list[str]:
+        return [row[at] for at in self.positions if kind_of(row[at]) == "text"]
+
+    def is_data(self, row: Row) -> bool:
+        return not self.words(row) and 2 * self.values(row) > len(self.positions)
+
+    def is_flawed_data(self, row: Row) -> bool:
+        """With gaps, or with a slip such as 1O0."""
+        words = self.words(row)
+        slips = self.values(row) > 0 and all(re.match(r"\W?\d", word) for word in words)
+        return len(row.cells) > 1 and (slips or not words)
+
+    def names_all(self, row: Row) -> bool:
+        return len(self.words(row)) == len(self.positions)
+
+    def is_names(self, row: Row) -> bool:
+        return 2 * len(self.words(row)) >= len(self.positions) and not self.values(row)
+
+    def numbers_are_names(self, row: Row, below: list[Row]) -> bool:
+        """Years over columns of something else, or the ,0,1 of an unnamed data frame."""
+        if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
+            return True
+        years = [row[at] for at in self.positions]
+        others = [other[at] for other in below[:5] for at in self.positions]
+        labelled = len(row.cells) > len(years) == len(set(years)) > 1
+        return (
+            labelled and all(map(_is_year, years)) and 2 * sum(map(_is_year, others)) < len(others)
+        )
 
 
-def value_positions(rows: list[Row]) -> list[int]:
-    """The columns of numbers or dates, judged on rows that have any, and mostly on later ones."""
+def _is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d년?", cell))
+
+
+def _is_unit(cell: str) -> bool:
+    return cell.lower() in _UNITS or bool(re.fullmatch(r"[(\[].*[)\]]|:?-+:?|\w{1,3}/\w\S?", cell))
+
+
+def _is_title(row: Row, data: Row, *, spaced: bool) -> bool:
+    """A sentence splits into cells too, but seldom into as many as the data."""
+    if row[0] and len(row.filled) == 1 < len(data.cells):
+        return True
+    shortfall = len(data.cells) - len(row.cells)
+    if shortfall == 1 and (data[0] == "1" or kind_of(data[0]) == "text"):  # over row names
+        return False
+    set_apart = data.line > row.line + 1 and len(data.filled) > len(row.cells)
+    return shortfall != 0 if spaced else set_apart
+
+
+def _value_positions(rows: list[Row]) -> list[int]:
+    """Judged on the rows that have any values, less the first third, which may be a preamble."""
     rows = [row for row in rows if any(map(is_value, row.cells))]
     rows = rows[len(rows) // 3 :]
     columns = range(max((len(row.cells) for row in rows), default=0))
     return [at for at in columns if kind_of_most([row[at] for row in rows]) in ("number", "date")]
 
 
-def _numbers_are_names(row: Row, below: list[Row], positions: list[int]) -> bool:
-    """Years over columns of something else, or the ,0,1 of an unnamed data frame."""
-    if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
-        return True
-    years = [row[at] for at in positions]
-    labelled = len(row.cells) > len(years) == len(set(years)) > 1
-    others = (other[at] for other in below[:5] for at in positions)
-    return labelled and bool(below) and all(map(_is_year, years)) and not all(map(_is_year, others))
+def _from_names(names: list[Row], judge: _Judge) -> Top:
+    """The names may have a row of groups above them, or a row of units below."""
+    last = names[-1]
+    if len(names) == 1 or names[-2].line < last.line - 1:
+        return Top(last.line + 1, last)
+    upper = names[-2]
+    if 2 * sum(map(_is_unit, last.filled)) > len(last.filled):
+        return Top(last.line + 1, upper, last)
+    if len(judge.words(upper)) > len(judge.words(last)):
+        return Top(last.line + 1, upper)
+    merged = [cell or upper[at] for at, cell in enumerate(last.cells)]
+    return Top(last.line + 1, Row(last.line, merged))
 
 
 def _from_comment(comments: list[Row], first: Row) -> Row | None:
@@ -55,57 +109,26 @@ def _from_comment(comments: list[Row], first: Row) -> Row | None:
 
 def find_top(rows: list[Row], comments: list[Row], wanted: bool | None, *, spaced: bool) -> Top:
     """`wanted` says whether there is a header, if the user has said."""
-    positions = value_positions(rows)
-    if not positions:
+    judge = _Judge(_value_positions(rows))
+    if not judge.positions:
         return Top(rows[0].line) if wanted is False else Top(rows[0].line + 1, rows[0])
+    with_values = [at for at, row in enumerate(rows) if judge.values(row)]
+    start = next((at for at in with_values if judge.is_data(rows[at])), with_values[0])
 
-    def values(row: Row) -> int:
-        return sum(is_value(row[at]) for at in positions)
+    if wanted is not False:
+        if judge.numbers_are_names(rows[start], rows[start + 1 :]):
+            return Top(rows[start].line + 1, rows[start])
+        if not any(map(judge.names_all, rows[:start])):  # details such as "Range,1,5" may lead
+            soon = range(start + 1, min(start + 4, len(rows) - 2))
+            start = next((at + 1 for at in soon if judge.names_all(rows[at])), start)
+        leading = (row for row in rows[:start] if not _is_title(row, rows[start], spaced=spaced))
+        if names := list(filter(judge.is_names, leading)):
+            return _from_names(names, judge)
 
-    def words(row: Row) -> int:
-        return sum(kind_of(row[at]) == "text" for at in positions)
-
-    def is_data(row: Row) -> bool:
-        return not words(row) and 2 * values(row) > len(positions)
-
-    def is_names(row: Row) -> bool:
-        named = sum(bool(row[at]) for at in positions)
-        wide = len(row.filled) > 1 or len(rows[-1].cells) == 1 or not row[0]
-        fits = not spaced or len(row.cells) - len(rows[start].cells) in (0, -1)
-        return (
-            bool(words(row)) and not values(row) and 2 * named >= len(positions) and wide and fits
-        )
-
-    some_value = next(at for at, row in enumerate(rows) if values(row))
-    start = next((at for at, row in enumerate(rows) if is_data(row)), some_value)
-    names = [row for row in rows[:start] if is_names(row)]
-    if not any(words(row) == len(positions) for row in names):  # "Range,1,5" may precede them
-        for at in range(start + 1, min(start + 4, len(rows) - 2)):
-            if is_names(rows[at]) and words(rows[at]) == len(positions) and is_data(rows[at + 1]):
-                names, start = [rows[at]], at + 1
-                break
-
-    if names and wanted is not False:
-        below = names[-1]
-        has_units = len(names) > 1 and all(map(_is_unit, below.filled))
-        header = max(reversed(names[: -1 if has_units else None]), key=lambda r: len(set(r.filled)))
-        return Top(below.line + 1, header, below if has_units else None)
-
-    def is_partial_data(row: Row) -> bool:
-        return not words(row) or (
-            bool(values(row))
-            and all(re.match(r"\W?\d", row[at]) for at in positions if kind_of(row[at]) == "text")
-        )
-
-    while start and is_partial_data(rows[start - 1]) and len(rows[start - 1].cells) > 1:
+    while start and judge.is_flawed_data(rows[start - 1]):
         start -= 1
-    first = rows[start]
-    above = rows[start - 1] if start else None
-    if above and values(above) and len(above.filled) >= len(first.filled):  # "year,2024"
+    first, above = rows[start], rows[start - 1]
+    if start and judge.values(above) and len(above.filled) >= len(first.filled):  # "year,2024"
         return Top(above.line) if wanted is False else Top(above.line + 1, above)
-    if wanted is False:
-        return Top(first.line)
-    if _numbers_are_names(first, rows[start + 1 :], positions):
-        return Top(first.line + 1, first)
-    commented = _from_comment(comments, first)
+    commented = None if wanted is False else _from_comment(comments, first)
     return Top(first.line + 1, first) if wanted and not commented else Top(first.line, commented)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -25,6 +26,7 @@ def read_numbers(cells: Strings, decimal: str, unit: str) -> Array:
             return floats(cells)
     if FULL_WIDTH in text:
         cells = pc.utf8_normalize(cells, "NFKC")
+        text, unit = joined(cells), normalize("NFKC", unit)
     valid = matches(cells, spelling.number_pattern(decimal, f"(?:{re.escape(unit)})"))
     cells = select(cells, valid)
     digits = pc.utf8_trim(cells, f"{unit}{GROUP_MARKS}{MINUSES}+()")
@@ -49,7 +51,7 @@ def unit_of(sample: list[str]) -> str:
 
 def proven_decimal(cells: Iterable[str]) -> str | None:
     """The mark shown by cells that can be read in only one way, such as 1,5 or 1,234.5."""
-    marks = ([mark for mark in ".," if is_number[mark](cell)] for cell in cells)
+    marks = ([mark for mark in ".," if is_number(cell, mark)] for cell in cells)
     votes = Counter(possible[0] for possible in marks if len(possible) == 1)
     return max(votes, key=votes.__getitem__, default=None)
 
@@ -60,11 +62,11 @@ def customary_decimal(sample: list[str], others: list[list[str]], separator: str
     proven = {proven_decimal(cells) for cells in others} - {None}
     if proven == {","}:
         return None if separator == "," and "." in own else ","
-    if proven == {"."} or separator == ",":
-        return "."
     if proven:
-        return None
-    if re.search("[가-힣₩￦$£¥]", own + "".join(map("".join, others))):  # the point's countries
+        return "." if proven == {"."} or separator == "," else None
+    if re.search(r"[가-힣₩￦\\$£¥]", own + "".join(map("".join, others))):  # the point's countries
         return "."
+    if "." not in own:
+        return "." if separator == "," and not own.endswith("€") else None
     hundreds = any(re.fullmatch(r"\d{3}", cell) for cell in sample)  # 987 beside 1.234
-    return "." if "." in own and separator != ";" and not hundreds else None
+    return None if hundreds or separator == ";" else "."

@@ -37,7 +37,7 @@ def read_table(
 
                 return read_workbook(file, options, progress)
             encoding = options.encoding or guess_encoding(file)
-            layout = _from_text(decode(file, encoding, progress), options, progress, pasted=False)
+            layout = _from_text(decode(file, encoding, progress), options, pasted=False)
             return Table(layout, options, encoding)
     except FileNotFoundError:
         raise Refusal("table.no_file", path=str(path)) from None
@@ -58,7 +58,7 @@ def parse_text(
             progress(at / len(text))
             yield line_ends.decode(text[at : at + PIECE], final=at + PIECE >= len(text))
 
-    return Table(_from_text(pieces(), options, progress, pasted=True), options)
+    return Table(_from_text(pieces(), options, pasted=True), options)
 
 
 def _check_size(size: int) -> None:
@@ -66,13 +66,11 @@ def _check_size(size: int) -> None:
         raise Refusal("table.too_big", most=MAX_FILE_BYTES // 10**6)
 
 
-def _from_text(
-    pieces: Iterator[str], options: ReadOptions, progress: Progress, *, pasted: bool
-) -> Layout:
+def _from_text(pieces: Iterator[str], options: ReadOptions, *, pasted: bool) -> Layout:
     start = next(pieces, "").removeprefix("\ufeff")
     if re.match(r"(?i)\s*<(?:!doctype|html|\?xml|table|meta|head)", start):
         raise Refusal("table.web_page")
     separator = options.separator or guess_separator(start, pasted=pasted)
     start = re.sub(r'\A"?sep=."?\n', "\n", start)
     pages = gather(split(chain([start], pieces), separator))
-    return lay_out(pages, separator, options.header, progress)
+    return lay_out(pages, separator, options.header)

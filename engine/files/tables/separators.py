@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice, pairwise
+from itertools import islice
 
 from engine.files.tables.delimited import ONE_COLUMN, SPACES, split_rows
 from engine.files.tables.grid import rows_of
@@ -11,22 +11,33 @@ from engine.files.tables.spelling import is_value
 from engine.messages import Message
 
 SEPARATORS = ("\t", ";", "|", ",", SPACES)  # a tie goes to the earlier
+HEADER_WEIGHT = 1.5
 SAMPLE_LINES = 100
 SAMPLE_LETTERS = 20_000
 
 
-def _merit(sample: str, separator: str) -> tuple[bool, int, bool]:
+def _merit(sample: str, separator: str) -> tuple[float, bool]:
+    """The digits that end up in whole values, and whether the rows are equally long."""
     page, _ = split_rows(f"{sample}\n".encode(errors="replace"), separator)
-    rows = [row.cells for row in rows_of([page])]
-    values = [list(filter(is_value, row)) if row[1:] or separator == "\n" else [] for row in rows]
-    digits = [sum(map(str.isdigit, "".join(row))) for row in values]
-    widths = Counter(len(row) for row, count in zip(rows, digits, strict=True) if count)
-    usual = max(widths, key=widths.__getitem__, default=0)
-    under_header = separator not in (SPACES, ONE_COLUMN) and any(
-        len(above) == usual and not count and count_below and all(above[1:-1])
-        for (above, count), (_, count_below) in pairwise(zip(rows, digits, strict=True))
+    rows = [row for row in rows_of([page]) if len(row.cells) > 1 or separator == ONE_COLUMN]
+    digits: Counter[int] = Counter()  # by the length of the row
+    for row in rows:
+        digits[len(row.cells)] += sum(map(str.isdigit, "".join(filter(is_value, row.cells))))
+    usual, most = (digits.most_common(1) or [(0, 0)])[0]
+    even = most == digits.total()
+    if separator in (SPACES, ONE_COLUMN):  # these also find the numbers in any sentence
+        return most, even
+    has_header = any(
+        len(row.cells) == usual and not any(map(is_value, row.cells)) for row in rows[:5]
     )
-    return under_header and 2 * widths[usual] >= len(rows) - 1, sum(digits), len(widths) == 1
+    return digits.total() * (HEADER_WEIGHT if has_header else 1), even
+
+
+def _tabs_only_align(sample: str) -> bool:
+    """Every line has as many values, with as many tabs between them as it takes to line them up."""
+    lines = [line.rstrip().split("\t") for line in sample.split("\n")]
+    filled = {len(cells) - cells.count("") for cells in lines}
+    return " " not in sample and len(filled) == 1 < min(filled) and len({*map(len, lines)}) > 1
 
 
 def guess_separator(start: str, *, pasted: bool) -> str:
@@ -38,6 +49,8 @@ def guess_separator(start: str, *, pasted: bool) -> str:
     if pasted and re.fullmatch(r"(?:[1-9]\d{0,2}(?:,\d{3})+\n)+", sample + "\n"):
         answers = [(ONE_COLUMN, Message("table.one_number")), (",", Message("table.several"))]
         raise Ambiguous("table.ask_separator", "separator", answers, value=sample.split()[0])
+    if _tabs_only_align(sample):
+        return SPACES
     present = [separator for separator in SEPARATORS if separator in sample]
     if pasted or not present:
         present.append(ONE_COLUMN)

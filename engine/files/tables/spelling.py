@@ -53,9 +53,17 @@ DATE = (
     r" ?(?:Z|UTC|GMT|KST|(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?)"
 )
 
-is_missing = re.compile(MISSING).fullmatch
-is_number = {decimal: re.compile(number_pattern(decimal)).fullmatch for decimal in ".,"}
-_date = re.compile(DATE).fullmatch
+# What sets a date apart from a range (10-20) or from several numbers (299.78 3).
+_DATE_START = (
+    r"\d{1,4}([-/.]) ?\d\d?\1 ?\d|\d{4}[-/.] ?\d\d?\.?$|\d\d?[-/]\d{4}$|\d+년"
+    r"|[-\d./ ]*(?:st|nd|rd|th)? ?[A-Za-z]{3}"
+)
+_NUMBERS = {decimal: number_pattern(decimal) for decimal in ".,"}
+
+
+def is_number(cell: str, decimal: str) -> bool:
+    plain = cell.replace(decimal, "", 1).isdecimal()  # much quicker than the pattern
+    return plain or bool(re.fullmatch(_NUMBERS[decimal], cell))
 
 
 @lru_cache(maxsize=4096)
@@ -64,15 +72,13 @@ def kind_of(cell: str) -> Kind | None:
     if len(cell) > 400:
         return "text"
     cell = normalize("NFKC", cell) if re.search("[０-９]", cell) else cell
-    if is_missing(cell):
-        return None
-    if is_number["."](cell) or is_number[","](cell):
+    if not re.search(r"\d", cell):
+        return None if re.fullmatch(MISSING, cell) else "text"
+    if is_number(cell, ".") or is_number(cell, ","):
         return "number"
-    date = _date(cell)
-    # Two parts are a month only with a whole year or a month's name: 10-20 is a range.
-    if date and (date["third"] or re.search(r"\d{4}|[A-Za-z]{3}", cell)):
-        return "date"
-    return "text"
+    if re.fullmatch(ERROR, cell):
+        return None
+    return "date" if re.match(_DATE_START, cell) and re.fullmatch(DATE, cell) else "text"
 
 
 def is_value(cell: str) -> bool:

@@ -26,7 +26,7 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except PasswordError:
         raise Refusal("table.password") from None
-    except (Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit):
+    except (Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise Refusal("table.damaged") from error
@@ -61,7 +61,7 @@ def read_workbook(file: BinaryIO, options: ReadOptions, progress: Progress) -> T
     names = tuple(sheet.name for sheet in sheets)
 
     def read(name: str) -> Table:
-        layout = lay_out(gather(_pages(book, name, progress)), "", options.header, progress)
+        layout = lay_out(gather(_pages(book, name, progress)), "", options.header)
         return Table(layout, options, sheets=names, sheet=name)
 
     if options.sheet is not None:

@@ -1,7 +1,7 @@
 """Measures a workbook before it is opened.
 
-calamine sets memory aside for the whole rectangle around a sheet's cells, and ends the process if
-it cannot, so one far-away cell has to be found beforehand.
+calamine sets memory aside for the whole rectangle around a sheet's cells, gigabytes at worst,
+so one far-away cell has to be found beforehand.
 """
 
 import re

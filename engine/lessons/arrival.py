@@ -42,8 +42,8 @@ def _candidates(step: Step, rehearsed: Stage, present: Stage, follows: bool) -> 
     if own.data.rows.tolist() != planned.data.rows.tolist() and "view" not in setup:
         rehearsed = rehearsed.showing(viewport=present.display.viewport)
     if follows and own.model == planned.model:
-        before = rehearsed.but(experiment=own, step=present.settled().step)
         with suppress(Refusal):
+            before = rehearsed.but(experiment=own, step=present.settled().step)
             whole = opened(step, before.showing(probe=present.display.probe))
             if whole.experiment.method == planned.method:
                 yield whole

@@ -107,7 +107,8 @@ class LessonPlayer:
     def observe(self) -> None:
         """Marks the step done if its checks hold. It changes no data and calls nobody back."""
         workspace = self.workspace
-        if self._watching and self.step.checks and workspace.is_analysed:
+        # A drag counts once it is let go: sweeping past the goal is not finding it.
+        if self._watching and self.step.checks and workspace.is_analysed and not workspace.held:
             present = self._present()
             if all_hold(self.step.checks, present):
                 self._succeed(present)

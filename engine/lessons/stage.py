@@ -9,6 +9,7 @@ from msgspec import structs
 
 from engine.maths.dataset import Dataset
 from engine.messages import Refusal
+from engine.progress import Cancelled
 from engine.state.analysis import Analysis, analyse
 from engine.state.display import Display
 from engine.state.experiment import Experiment
@@ -35,9 +36,12 @@ class Stage:
 
         def within_budget(share: float) -> None:
             if next(reports) > _MOST_PROGRESS_REPORTS:
-                raise Refusal("lesson.too_slow")
+                raise Cancelled
 
-        return analyse(self.experiment, self.known, within_budget)
+        try:
+            return analyse(self.experiment, self.known, within_budget)
+        except Cancelled:
+            raise Refusal("lesson.too_slow") from None
 
     @cached_property
     def scene(self) -> Scene:

@@ -229,6 +229,18 @@ def test_other_columns_settle_a_doubt_and_never_raise_one(read):
     assert table.extract([2], 3).data.n == 2
 
 
+def test_thousands_taken_on_custom_alone_get_a_note(read):
+    result = extract(read(column(["1,234", "5,678"], ",")))
+    assert result.data.x[:, 0].tolist() == [1234, 5678]
+    assert result.notes == [Message("table.thousands", column="a", value="1,234")]
+    assert extract(read(column(["$1,234", "$5,678"], ","))).notes == []
+
+
+def test_a_row_of_units_or_dashes_is_not_data(read):
+    assert extract(read("a,b\n(cm),-\n1,2\n3,4")).data.columns == (Column("a", "cm"), Column("b"))
+    assert extract(read("a,b\n-,-\n1,2\n3,4")).skipped == 0
+
+
 def test_only_rows_lacking_a_chosen_value_are_left_out(read):
     text = 'Title\n\na,note,b\n1,"x\ny",2\n?,,3\n\n4,,NA\n5,,6\n#DIV/0!,,1\n7\n8,,NaN\n'
     result = extract(read(text))

@@ -14,6 +14,8 @@ Strings = Any  # a pyarrow string array without nulls
 Mask = NDArray[np.bool_]
 Integers = NDArray[np.integer]
 
+pa.set_memory_pool(pa.system_memory_pool())  # Arrow's own holds on to tens of megabytes
+
 
 def to_arrow(values: NDArray) -> Any:
     buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
@@ -43,6 +45,16 @@ def joined(cells: Strings) -> bytes:
 
 def lengths(cells: Strings) -> Integers:
     return to_numpy(pc.binary_length(cells))
+
+
+def split_at(cells: Strings, pattern: str) -> tuple[Strings, Strings]:
+    """Each cell up to its first match, and the rest."""
+    sizes, found = lengths(cells), to_numpy(pc.find_substring_regex(cells, pattern))
+    ends = np.cumsum(sizes)
+    middles = np.where(found < 0, ends, ends - sizes + found)
+    halves = cut(joined(cells), np.column_stack([middles, ends]).ravel())
+    heads = np.arange(0, len(halves), 2)
+    return halves.take(to_arrow(heads)), halves.take(to_arrow(heads + 1))
 
 
 def matches(cells: Strings, pattern: str) -> Mask:

@@ -1,14 +1,26 @@
 """Cells to seconds since 1970, and from there to a scale that a learner can read."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.files.tables.arrays import Strings, floats, lengths, matches, select, spread, to_numpy
-from engine.files.tables.spelling import DATE, MONTHS
+from engine.files.tables.arrays import (
+    Strings,
+    floats,
+    lengths,
+    matches,
+    select,
+    split_at,
+    spread,
+    strings,
+    to_numpy,
+)
+from engine.files.tables.spelling import CALENDAR_DAY, MONTHS, TIME, TIME_START
 from engine.maths.dataset import Array
 from engine.messages import Message
 
@@ -32,11 +44,14 @@ def numbers_are_dates(name: str, sample: list[str]) -> bool:
 
 
 def customary_order(sample: list[str]) -> str | None:
-    """The order, where the cells leave no doubt without a look at the calendar."""
+    """The order, where the first cells leave no doubt."""
     if all(re.match(r"\d{4}|\d\d년", cell) for cell in sample):
         return "ymd"
     day_first = r"\d\d?\. ?\d\d?\. ?\d{4}|\d\d?[- ][A-Za-z]{3}"
-    return "dmy" if all(re.match(day_first, cell) for cell in sample) else None
+    if all(re.match(day_first, cell) for cell in sample):
+        return "dmy"
+    possible = [order for order in ORDERS if np.isfinite(read_dates(strings(sample), order)).all()]
+    return possible[0] if len(possible) == 1 else None
 
 
 def _number(part: Strings) -> Array:
@@ -76,34 +91,42 @@ def _days(parts: list[Strings], order: str) -> Array:
     return np.where(real, start + day - 1, np.nan)
 
 
-def _time_of_day(parts: pa.StructArray) -> Array:
-    names = ("hour", "minute", "seconds", "zone_minutes")
-    hour, minute, seconds, zone_minutes = (np.nan_to_num(_number(parts.field(n))) for n in names)
-    zone_hours = np.nan_to_num(_number(parts.field("zone_hours")))
+def _read_days(cells: Strings, order: str) -> Array:
+    for pattern, spelled_out in _SPELLED_OUT.items():
+        cells = pc.replace_substring_regex(cells, f"^{pattern}$", spelled_out)
+    is_spelled, is_serial = matches(cells, CALENDAR_DAY), matches(cells, _SERIAL)
+    parts = pc.extract_regex(select(cells, is_spelled), f"^{CALENDAR_DAY}$")
+    days = spread(_days([parts.field(n) for n in ("first", "second", "third")], order), is_spelled)
+    days[is_serial] = floats(select(cells, is_serial)) - _SERIAL_OF_1970
+    return days
+
+
+def _read_times(cells: Strings) -> Array:
+    valid = matches(cells, TIME)
+    parts = pc.extract_regex(select(cells, valid), f"^{TIME}$")
+    hour, minute, seconds, zone_hours, zone_minutes = (
+        np.nan_to_num(_number(parts.field(name)))
+        for name in ("hour", "minute", "seconds", "zone_hours", "zone_minutes")
+    )
     for half in (parts.field("half"), parts.field("korean_half")):
         hour = np.where(lengths(half) > 0, hour % 12 + 12 * matches(half, "(?i:pm)|오후"), hour)
     zone = zone_hours * 60 + np.copysign(zone_minutes, zone_hours)
     real = (hour <= 24) & (minute < 60) & (seconds < 61)
-    return np.where(real, hour * HOUR + (minute - zone) * 60 + seconds, np.nan)
+    return spread(np.where(real, hour * HOUR + (minute - zone) * 60 + seconds, np.nan), valid)
 
 
-def _spelled(cells: Strings, order: str) -> Array:
-    for pattern, spelled_out in _SPELLED_OUT.items():
-        cells = pc.replace_substring_regex(cells, f"^{pattern}$", spelled_out)
-    valid = matches(cells, DATE)
-    parts = pc.extract_regex(select(cells, valid), f"^{DATE}$")
-    days = _days([parts.field(name) for name in ("first", "second", "third")], order)
-    return spread(days * DAY + _time_of_day(parts), valid)
+def _once_each(read: Callable[[Strings], Array], cells: Strings) -> Array:
+    """Days and times repeat, and taking one apart is slow."""
+    coded = pc.dictionary_encode(cells)
+    return read(coded.dictionary)[to_numpy(coded.indices)]
 
 
 def read_dates(cells: Strings, order: str) -> Array:
     """NaN where a cell is not a date."""
     with suppress(pa.ArrowInvalid):  # nothing to tidy
         return to_numpy(cells.cast(pa.timestamp("us")).cast(pa.int64())) / 1e6
-    coded = pc.dictionary_encode(cells)  # dates repeat, and taking one apart is slow
-    seconds, is_serial = _spelled(coded.dictionary, order), matches(coded.dictionary, _SERIAL)
-    seconds[is_serial] = (floats(select(coded.dictionary, is_serial)) - _SERIAL_OF_1970) * DAY
-    return seconds[to_numpy(coded.indices)]
+    days, times = split_at(cells, TIME_START)
+    return _once_each(partial(_read_days, order=order), days) * DAY + _once_each(_read_times, times)
 
 
 def show_date(seconds: float) -> str:

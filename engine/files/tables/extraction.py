@@ -49,6 +49,7 @@ class Extractor:
     def __init__(self, layout: Layout, options: ReadOptions, progress: Progress) -> None:
         self.layout, self.options, self.progress = layout, options, progress
         self.lines = np.concatenate([page.lines for page in layout.pages])
+        self._assumed: list[Message] = []
         self._pages_read = self._pages_expected = 0
 
     def extract(self, fields: Sequence[Field]) -> Extract:
@@ -63,7 +64,7 @@ class Extractor:
             rows[:, at] = reading.values
             missing |= reading.missing
             strays.append(reading.stray)
-            del reading  # before the next column is read, to keep the peak of memory down
+            del reading  # before the next one takes as much memory
         for at, (field, stray) in enumerate(zip(fields, strays, strict=True)):
             for row in np.flatnonzero(stray & ~missing)[:1]:
                 key = f"table.not_a_{field.kind}" if np.isnan(rows[row, at]) else "table.too_large"
@@ -72,11 +73,14 @@ class Extractor:
             raise Refusal("table.no_complete_row", columns=[f.column.name for f in fields])
 
         skipped = self.lines[missing].tolist()
-        notes = lines_note("table.skipped", skipped) + self.layout.notes
+        notes = lines_note("table.skipped", skipped) + self.layout.notes + self._assumed
         if (total := unlabelled_total(rows)) is not None:
             notes += lines_note("table.totals", [int(self.lines[total])])
             missing[total] = True
-        rows = rows[~missing] if missing.any() else rows
+        count = len(rows) - int(missing.sum())
+        for column in rows.T if missing.any() else ():  # in place, to keep the peak of memory down
+            column[:count] = column[~missing]
+        rows = rows[:count]
         columns = [field.column for field in fields]
         for at, field in enumerate(fields):
             if field.kind == "date":
@@ -112,6 +116,11 @@ class Extractor:
             for other in layout.fields[:100]
         ]
         customary = numbers.customary_decimal(field.sample, others, layout.separator)
+        if customary and not numbers.customary_decimal(field.sample, others, ";"):
+            for cell in [cell for cell in field.sample if "," in cell][:1]:  # by custom alone
+                self._assumed.append(
+                    Message("table.thousands", column=field.column.name, value=cell)
+                )
         return self._settle(field, parse, "decimal", ".,", customary, "{:.15g}".format)
 
     def _dates(self, field: Field) -> _Reading:

@@ -123,6 +123,9 @@ def find_top(rows: list[Row], comments: list[Row], wanted: bool | None, *, space
             start = next((at + 1 for at in soon if judge.names_all(rows[at])), start)
         leading = (row for row in rows[:start] if not _is_title(row, rows[start], spaced=spaced))
         if names := list(filter(judge.is_names, leading)):
+            below = rows[rows.index(names[-1]) + 1]
+            if all(re.fullmatch("[-:]+", cell) for cell in below.filled):  # a rule, or no units
+                return Top(below.line + 1, names[-1], below)
             return _from_names(names, judge)
 
     while start and judge.is_flawed_data(rows[start - 1]):

@@ -43,15 +43,19 @@ def number_pattern(decimal: str, unit: str = UNIT) -> str:
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}"
 _JOINT = r"(?:st|nd|rd|th)?(?:[-/.,년월] ?| )"
-DATE = (
+CALENDAR_DAY = (
     r"(?i:(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
     rf"(?P<first>\d{{1,4}}|{_MONTH}){_JOINT}(?P<second>\d{{1,4}}|{_MONTH})"
     rf"(?:{_JOINT}(?P<third>\d{{1,4}}))?[.일월]?"
-    r"(?: ?\([^\d()]{1,9}\)| [월화수목금토일](?:요일)?)?"
-    r"(?:(?:T|,? +)(?P<korean_half>오전|오후)? ?(?P<hour>\d\d?)(?::|시 ?)(?P<minute>\d\d?)?분?"
-    r"(?:[: ](?P<seconds>\d\d?(?:\.\d+)?)초?)? ?(?P<half>[ap]m)?"
-    r" ?(?:Z|UTC|GMT|KST|(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?)"
+    r"(?: ?\([^\d()]{1,9}\)| [월화수목금토일](?:요일)?)?)"
 )
+TIME_START = r"(?i)(?:T|,? +)(?:오전|오후)? ?\d\d?(?::|시)"
+TIME = (
+    r"(?i:(?:T|,? +)(?P<korean_half>오전|오후)? ?(?P<hour>\d\d?)(?::|시 ?)(?P<minute>\d\d?)?분?"
+    r"(?:[: ](?P<seconds>\d\d?(?:\.\d+)?)초?)? ?(?P<half>[ap]m)?"
+    r" ?(?:Z|UTC|GMT|KST|(?P<zone_hours>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
+)
+DATE = CALENDAR_DAY + TIME
 
 # What sets a date apart from a range (10-20) or from several numbers (299.78 3).
 _DATE_START = (

@@ -1,4 +1,4 @@
-"""Starts Regression Lab, installing into .venv on first use. `python run.py test` runs the tests."""
+"""Starts Regression Lab, installing into .venv on first use. `python run.py test` tests it."""
 
 import subprocess
 import sys

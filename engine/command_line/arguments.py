@@ -53,7 +53,7 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     )
 
     def add(name: str, read: Callable[[str], Any] | None = None, **options: Any) -> None:
-        typed = {"type": _typed(say, read)} if read else {}
+        typed: dict[str, Any] = {"type": _typed(say, read)} if read else {}
         words = say(f"cli.option.{name.lstrip('-')}").replace("%", "%%")
         parser.add_argument(name, help=words, default=None, **typed, **options)
 

@@ -15,7 +15,7 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(
         sheet=arguments.sheet,
         encoding=arguments.encoding,
-        decimal={"point": ".", "comma": ",", None: None}[arguments.decimal],  # type: ignore[arg-type]
+        decimal={"point": ".", "comma": ",", None: None}[arguments.decimal],
         date_order=arguments.date_order,
         header=arguments.header,
     )

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from engine.files import saved_work
 from engine.messages import Message
 from engine.progress import Progress, unwatched
-from engine.state.display import Display, home_viewport
 from engine.state.experiment import Experiment, Source
 from engine.state.workspace import Work
 
@@ -32,8 +31,7 @@ def from_table(
 ) -> Opened:
     found = table.extract(x, y, progress)
     experiment = Experiment(data=found.data, source=source, table=table)
-    display = Display(viewport=home_viewport(experiment))
-    return Opened(Work(experiment, display), found.skipped, tuple(found.notes))
+    return Opened(Work.of(experiment), found.skipped, tuple(found.notes))
 
 
 def open_file(path: Path, options: "ReadOptions", x: Sequence[str], y: str | None) -> Opened:

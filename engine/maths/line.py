@@ -89,6 +89,12 @@ class Line(Struct, frozen=True):
         d = len(weights) // degree
         return cls(Basis((0.0,) * d, (1.0,) * d, degree), (float(intercept), *map(float, weights)))
 
+    @classmethod
+    def through(cls, one: Sequence[float], other: Sequence[float]) -> Self:
+        """From two points (x, y) with different x."""
+        slope = (other[1] - one[1]) / (other[0] - one[0])
+        return cls.of([slope], one[1] - slope * one[0])
+
     def coefs_in(self, basis: Basis) -> Array:
         matrix, coefs = conversion(self.basis, basis), np.array(self.coefs)
         return settled(matrix @ coefs, np.abs(matrix) @ np.abs(coefs))

@@ -19,6 +19,7 @@ from engine.maths.runs import Run, descend
 from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
 from engine.state.experiment import Experiment
+from engine.teaching.numbers import round_to_about
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) 
 
 
 def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
-    level = float(fit.reduction.means[-1] - fit.y_scale)  # flat and too low: plainly improvable
+    too_low = float(fit.reduction.means[-1] - fit.y_scale)  # and flat: plainly improvable
+    level = round_to_about(too_low, fit.y_scale / 4)
     lines = [experiment.guess or Line.of([0], level), *experiment.pinned_guesses]
     if not fit.has_intercept:
         lines = [Line.of(line.weights, 0) for line in lines]

@@ -21,6 +21,18 @@ class Viewport(NamedTuple):
         sides = (self.left, self.right), (self.bottom, self.top)
         return all(max(1e-13 * abs(a), 1e-13 * abs(b), 1e-200) < b - a < 1e102 for a, b in sides)
 
+    def contains(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.bottom <= y <= self.top
+
+    def with_edge(self, edge: str, value: float) -> "Viewport":
+        """An edge that passes the opposite one pushes it along."""
+        edges, at = list(self), self._fields.index(edge)
+        opposite = at ^ 1
+        if (value - edges[opposite]) * (edges[at] - edges[opposite]) <= 0:
+            edges[opposite] += value - edges[at]
+        edges[at] = value
+        return Viewport(*edges)
+
     def shifted(self, across: float, up: float) -> "Viewport":
         return Viewport(self.left + across, self.right + across, self.bottom + up, self.top + up)
 
@@ -43,7 +55,7 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     tab: Literal["settings", "data", "maths", "code"] = "settings"
     code_style: Literal["numpy", "sklearn"] = "numpy"
     pair: tuple[int, int] = (1, 0)  # on the loss map, across and up: 0 is b, 1 the first weight
-    camera: tuple[float, float] = (-60.0, 22.0)  # of 3D views: azimuth and elevation, in degrees
+    camera: tuple[float, float] = (-125.0, 22.0)  # of 3D views: azimuth and elevation, in degrees
     probe: tuple[float, ...] | None = None  # where to predict
     speed: Annotated[float, Meta(gt=0, le=MAX_STEPS)] | None = None  # steps a second; None is Auto
 

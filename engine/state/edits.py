@@ -68,6 +68,6 @@ def race(scene: Scene) -> Experiment:
     run = scene.analysis.runs[0]
     plain = structs.replace(run.descent, optimizer="batch", rate=None, epochs=None)
     batch = Batch(run.landscape, plain)
-    rates = round_down(batch.auto_rate() / 100, 1), round_up(1.03 * run.landscape.limit, 2)
+    rates = round_down(batch.auto_rate() / 100, 1), round_up(1.08 * run.landscape.limit, 2)
     pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
     return replace(scene.experiment, descent=plain, pinned_runs=pins)

@@ -30,6 +30,7 @@ class Scene:
     display: Display = field(default_factory=Display)
     step: int = 0
     selection: Indices = field(default_factory=lambda: NO_POINTS)
+    hovered: int | None = None
     held: bool = False  # something is being dragged, so no axes may rescale
 
     @property

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from engine.limits import MAX_MAGNITUDE
 from engine.maths.dataset import Dataset, Indices
-from engine.messages import Message
+from engine.messages import Text
 from engine.state.analysis import Analysis, analyse
 from engine.state.display import Display, Viewport, fitted_viewport, home_viewport
 from engine.state.experiment import Experiment
@@ -17,6 +17,7 @@ from engine.state.history import History
 from engine.state.playback import Playback
 from engine.state.scene import NO_POINTS, Scene
 from engine.teaching.controls import ALWAYS_SHOWN
+from engine.teaching.numbers import round_to_about
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Work:
     experiment: Experiment = field(default_factory=Experiment)
     display: Display = field(default_factory=Display)
     step: int = 0
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Work":
+        """With its data in view."""
+        return cls(experiment, Display(viewport=home_viewport(experiment)))
 
 
 @dataclass(frozen=True)
@@ -50,8 +56,10 @@ class Workspace:
         self.playback = Playback()
         self.analysis = analyse(self.experiment)  # lags the experiment while a slow one is made
         self.selection: Indices = NO_POINTS
+        self.hovered: int | None = None  # the point under the pointer
         self.shelf: tuple[Experiment, ...] = ()  # own points, set aside when others were loaded
-        self.notice: tuple[Message, ...] = ()  # shown in place of the diagnosis until an edit
+        self.notice: tuple[Text, ...] = ()  # shown in place of the diagnosis until an edit
+        self.notice_is_refusal = False
         self.shown_controls: frozenset[str] | None = None  # a lesson shows only these
         self.pointed_control: str | None = None
         self.used: set[str] = set()  # commands that have been run, for a lesson to check
@@ -61,6 +69,7 @@ class Workspace:
         self._drag_recorded = False
         self._parked: _Parked | None = None
         self._scene = Scene(self.analysis)
+        self._scene_key: tuple[object, ...] = ()
         self._pace = 1  # steps to an epoch in the run that the playhead counts in
 
     @property
@@ -74,17 +83,14 @@ class Workspace:
     @property
     def scene(self) -> Scene:
         """The same object for as long as nothing in it changes."""
-        old = self._scene
-        same = old.analysis is self.analysis and old.display is self.display
-        if not (
-            same
-            and old.selection is self.selection
-            and (old.step, old.held) == (self.step, self.held)
-        ):
-            selection = self.selection
-            if len(selection) and selection[-1] >= self.analysis.experiment.data.n:
-                selection = NO_POINTS
-            self._scene = Scene(self.analysis, self.display, self.step, selection, self.held)
+        key = self.analysis, self.display, self.step, id(self.selection), self.hovered, self.held
+        if key != self._scene_key:
+            stale = len(self.selection) and self.selection[-1] >= self.analysis.experiment.data.n
+            selection = NO_POINTS if stale else self.selection
+            self._scene_key = key
+            self._scene = Scene(
+                self.analysis, self.display, self.step, selection, self.hovered, self.held
+            )
         return self._scene
 
     @property
@@ -95,14 +101,16 @@ class Workspace:
 
     def edit(self, experiment: Experiment) -> None:
         """One undo step; or, between `grab` and `release`, part of one."""
-        before = self.experiment
-        if experiment == before:
+        if experiment == self.experiment:
             return
-        if self.held and self._drag_recorded:
-            self.history.present = experiment
-        else:
-            self.history.push(experiment)
+        if not (self.held and self._drag_recorded):
+            self.history.push(self.experiment)
         self._drag_recorded = self.held
+        self.amend(experiment)
+
+    def amend(self, experiment: Experiment) -> None:
+        """Changes the last edit, with no undo step of its own."""
+        before, self.history.present = self.experiment, experiment
         self._follow(before)
 
     def grab(self) -> None:
@@ -141,6 +149,15 @@ class Workspace:
         suits = method != "mine" or experiment.is_straight
         self.load(replace(experiment, method=method if suits else "ols"))
 
+    def clear(self) -> None:
+        """Clicked points are removed. Other data is left for an empty sheet."""
+        experiment = self.experiment
+        if experiment.source.kind == "drawn" or self.is_parked:
+            self.edit(experiment.with_points(replace(experiment.data, blocks=())))
+            self.seek(0)
+        else:
+            self.load_data(Experiment())
+
     def open(self, work: Work) -> None:
         self.load(work.experiment)
         self._resume(work)
@@ -162,7 +179,7 @@ class Workspace:
 
     def _follow(self, before: Experiment) -> None:
         if before.data.n != self.experiment.data.n:
-            self.selection = NO_POINTS
+            self.selection, self.hovered = NO_POINTS, None
         self.notice = ()
         self.reanalyse()
         self.on_change()
@@ -201,19 +218,48 @@ class Workspace:
     def fit_view(self) -> None:
         data, guess = self.experiment.data, self.scene.prediction
         if guess and abs(guess.y) < MAX_MAGNITUDE:
-            data = Dataset.of([data.low, data.high, [*guess.x, guess.y]], data.columns)
+            data = Dataset.of(np.array([data.low, data.high, [*guess.x, guess.y]]), data.columns)
         self.look_at(fitted_viewport(data))
 
     def select(self, indices: Sequence[int] | Indices) -> None:
         self.selection = np.sort(np.asarray(indices, dtype=np.intp))
         self.on_change()
 
+    def select_all(self) -> None:
+        self.select(np.arange(self.experiment.data.n))
+
+    @property
+    def aimed_at(self) -> Indices:
+        """The points that Delete would remove: the selected ones, or else the one pointed at."""
+        pointed = self.hovered is not None and not len(self.selection)
+        return np.array([self.hovered]) if pointed else self.selection
+
+    def toggle_probe(self) -> None:
+        fit = self.analysis.fit
+        if self.display.probe or fit is None:
+            self.show(probe=None)
+        else:
+            means, spreads = fit.reduction.means[:-1], fit.reduction.deviations[:-1]
+            self.show(probe=tuple(map(round_to_about, means.tolist(), spreads.tolist())))
+
+    def predict_at(self, x: tuple[float, ...]) -> None:
+        """For a typed x: the view widens to show it, and narrows again when it comes back."""
+        data = self.experiment.data
+        was_far = self.scene.prediction is not None and not self._sees_probe(fitted_viewport(data))
+        self.show(probe=x)
+        if data.d == 1 and (was_far or not self._sees_probe(self.display.viewport)):
+            self.fit_view()
+
+    def _sees_probe(self, view: Viewport) -> bool:
+        guess = self.scene.prediction
+        return not guess or view.contains(guess.x[0], guess.y)
+
     def shows(self, control: str) -> bool:
         wanted = self.shown_controls
         return wanted is None or control in wanted or control in ALWAYS_SHOWN
 
-    def tell(self, *notice: Message) -> None:
-        self.notice = notice
+    def tell(self, *notice: Text, refusing: bool = False) -> None:
+        self.notice, self.notice_is_refusal = notice, refusing
         self.on_change()
 
     # Playing

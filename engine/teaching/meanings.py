@@ -6,11 +6,10 @@ from engine.state.scene import Scene
 from engine.teaching.numbers import show
 
 
-def amount(value: float, column: Column) -> Text:
+def amount(value: float, column: Column, digits: int = 4) -> Text:
     """7.65 points."""
-    if not column.unit:
-        return show(value)
-    return Message("meaning.amount", value=show(value), unit=column.unit_text)
+    number = show(value, digits, trim=True)
+    return Message("meaning.amount", value=number, unit=column.unit_text) if column.unit else number
 
 
 def _weight(weight: float, x: Column, y: Column) -> Message:

@@ -9,7 +9,6 @@ from engine.teaching.catalog import Catalog
 from engine.teaching.numbers import MINUS, show
 
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-PIN_LETTERS = "ABCD"
 
 
 def power_of_x(power: int) -> str:

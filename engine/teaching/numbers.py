@@ -28,6 +28,11 @@ def round_up(value: float, digits: int) -> float:
     return float(_rounded(value, digits, ROUND_UP))
 
 
+def round_to_about(value: float, size: float) -> float:
+    """Without the digits that are small against `size`."""
+    return round(value, -math.floor(math.log10(size))) + 0.0 if size else value
+
+
 def show(value: float | None, digits: int = 4, *, trim: bool = False) -> str:
     """`digits` significant digits; `trim` drops the zeros that only pad.
 

@@ -1,0 +1,1 @@
+"""matplotlib Figures with no Tk, used for both the screen and export."""

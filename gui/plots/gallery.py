@@ -1,0 +1,56 @@
+"""Every kind of plot, and which of them a scene has to show. A new plot is added here."""
+
+from engine.state.scene import Scene
+from gui.plots.data_plot import DataPlot
+from gui.plots.degree_plot import DegreePlot
+from gui.plots.loss_bowl import LossBowl
+from gui.plots.loss_curve import LossCurve
+from gui.plots.loss_map import LossMap
+from gui.plots.loss_slice import LossSlice
+from gui.plots.plane_plot import PlanePlot
+from gui.plots.plot import Plot
+from gui.plots.scatters import PredictedPlot, ResidualPlot
+from gui.plots.weights_plot import WeightsPlot
+
+PLOTS: dict[str, type[Plot]] = {
+    "data": DataPlot,
+    "plane": PlanePlot,
+    "predicted": PredictedPlot,
+    "map": LossMap,
+    "bowl": LossBowl,
+    "slice": LossSlice,
+    "weights": WeightsPlot,
+    "curve": LossCurve,
+    "residuals": ResidualPlot,
+    "degrees": DegreePlot,
+}
+
+
+def choices(scene: Scene, slot: str) -> list[str]:
+    """The plots that the "main", "upper" or "lower" slot can show now; the default first."""
+    found = scene.analysis
+    if slot == "main":
+        return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
+    if scene.score is None:
+        return []
+    where = found.landscape
+    upper: dict[str, object] = {
+        "weights": scene.data.d > 2,
+        "map": where and len(where.minimum) > 1,
+        "bowl": where and len(where.minimum) > 1,
+        "slice": where,
+    }
+    lower = {
+        "curve": found.runs,
+        "degrees": found.by_degree is not None,
+        "residuals": scene.display.residual_plot,
+    }
+    if not any(upper.values()) and lower["degrees"] and lower["residuals"]:
+        upper["residuals"] = lower.pop("residuals")
+    return [name for name, applies in (upper if slot == "upper" else lower).items() if applies]
+
+
+def chosen(scene: Scene, slot: str) -> str | None:
+    names = choices(scene, slot)
+    wanted = getattr(scene.display, f"{slot}_plot", "")
+    return wanted if wanted in names else next(iter(names), None)

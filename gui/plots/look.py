@@ -1,0 +1,119 @@
+"""Colours, fonts and words: one meaning has one look on every plot and readout."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from matplotlib import font_manager
+
+from engine.teaching.catalog import Catalog
+
+_HANGUL_FONTS = (
+    *("Malgun Gothic", "Apple SD Gothic Neo", "AppleGothic", "Noto Sans CJK KR", "Noto Sans KR"),
+    *("Noto Sans CJK JP", "NanumGothic", "NanumBarunGothic", "UnDotum", "Gulim"),
+)
+PIN_MARKERS = "^Dvs"
+PIN_GLYPHS = "▲◆▼■"
+
+
+@dataclass(frozen=True)
+class Palette:
+    background: str
+    panel: str
+    grid: str
+    border: str
+    text: str
+    muted: str
+    points: str
+    descent: str
+    ols: str
+    guess: str
+    mae: str
+    alarm: str
+    pins: tuple[str, ...]
+    hill: str  # the loss map shades from this down to the background
+    zones: tuple[str, str, str, str]  # slow, steady, zigzagging, diverging
+
+
+LIGHT = Palette(
+    background="#ffffff",
+    panel="#f1f4f8",
+    grid="#e9ecf0",
+    border="#aab3bd",
+    text="#1f2630",
+    muted="#56606c",
+    points="#c74e00",
+    descent="#0b62c4",
+    ols="#00754f",
+    guess="#8a35b5",
+    mae="#7a5a00",
+    alarm="#b3261e",
+    pins=("#5b6470", "#b3266e", "#00707d", "#7a5a00"),
+    hill="#b4c4d6",
+    zones=("#c5ccd6", "#4db88e", "#f0b03c", "#d6564c"),
+)
+DARK = Palette(
+    background="#1b2027",
+    panel="#272e38",
+    grid="#2c343f",
+    border="#5d6875",
+    text="#e8ecf1",
+    muted="#aab4c0",
+    points="#ff9a4d",
+    descent="#6cb4ff",
+    ols="#4fd6a2",
+    guess="#d49bff",
+    mae="#e6c75a",
+    alarm="#ff8f87",
+    pins=("#b9c2cd", "#ff8fc4", "#5fd6e3", "#e6c75a"),
+    hill="#485a70",
+    zones=("#687382", "#3fae83", "#e0a232", "#d6564c"),
+)
+
+
+@cache
+def hangul_font() -> str | None:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return next((name for name in _HANGUL_FONTS if name in installed), None)
+
+
+@dataclass(frozen=True)
+class Look:
+    say: Catalog
+    palette: Palette = LIGHT
+
+    def font(self, size: float = 9.5, *, color: str = "", **options: Any) -> dict[str, Any]:
+        """Options for any Text. DejaVu comes first because Korean fonts lack − and ŷ."""
+        families = ["DejaVu Sans", *filter(None, [hangul_font()])]
+        color = color or self.palette.text
+        return {"family": families, "size": size, "color": color, "parse_math": False, **options}
+
+    def line(self, meaning: str) -> dict[str, Any]:
+        palette = self.palette
+        styles: dict[str, dict[str, Any]] = {
+            "gd": {"color": palette.descent, "linewidth": 2.6, "linestyle": "-"},
+            "ols": {"color": palette.ols, "linewidth": 2.0, "linestyle": (0, (4, 2))},
+            "mine": {"color": palette.guess, "linewidth": 2.4, "linestyle": (0, (7, 1.5, 1, 1.5))},
+            "mean": {"color": palette.muted, "linewidth": 1.6, "linestyle": (0, (1, 2))},
+            "mae": {"color": palette.mae, "linewidth": 1.8, "linestyle": (0, (3, 1, 1, 1, 1, 1))},
+        }
+        return styles[meaning]
+
+    def pin(self, position: int) -> dict[str, Any]:
+        color, marker = self.palette.pins[position], PIN_MARKERS[position]
+        return {"color": color, "linewidth": 1.4, "marker": marker, "markersize": 6}
+
+    def dots(self, size: float = 9, *, hollow: bool = False) -> dict[str, Any]:
+        ink, paper = self.palette.points, self.palette.background
+        return {
+            "linestyle": "none",
+            "marker": "o",
+            "markersize": size * (0.85 if hollow else 1),
+            "markerfacecolor": paper if hollow else ink,
+            "markeredgecolor": ink if hollow else paper,
+            "markeredgewidth": size / 6 if hollow else (1 if size > 5 else 0),
+        }
+
+    def rings(self, color: str, size: float = 15) -> dict[str, Any]:
+        options = {"markersize": size, "markerfacecolor": "none", "markeredgewidth": 1.8}
+        return {"linestyle": "none", "marker": "o", "markeredgecolor": color, **options}

@@ -1,0 +1,83 @@
+"""The loss over two coefficients as a bowl that can be turned."""
+
+import numpy as np
+from matplotlib.collections import PolyCollection
+
+from engine.maths.dataset import Array
+from engine.maths.loss_surface import Surface
+from engine.state.scene import Scene
+from gui.plots import loss_space
+from gui.plots.look import Look
+from gui.plots.loss_map import shades
+from gui.plots.plot import Paper
+from gui.plots.space import SpacePlot
+from gui.plots.ticks import Axis
+from gui.plots.trails import Trails
+
+_CELLS = 18
+
+
+class LossBowl(SpacePlot):
+    _surface: Surface
+
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        self._steady = loss_space.SteadyBox()
+        self._mesh = self.add(
+            self.still, PolyCollection([], edgecolors=self.palette.border, lw=0.3)
+        )
+        self._trails = Trails(self)
+        self._star = self.add_line(self.still, marker="*", markersize=12, color=self.palette.ols)
+        self._note = self.add_text(self.still, 8.5, transform=self.axes.transAxes, va="top")
+        self._planned: tuple[object, ...] = ()
+        self._sides: tuple[Axis, ...] = ()
+
+    def update(self, scene: Scene) -> None:
+        where = scene.analysis.landscape
+        assert where is not None
+        if (plan := (scene.analysis, scene.display.pair, scene.held)) != self._planned:
+            self._planned, self._surface = plan, loss_space.surface_of(scene, where)
+            self._sides = self._measure(scene)
+        self.set_box(self._sides, scene.display.camera)
+        surface = self._surface
+        if self.still.changed(self.framing, scene.analysis, surface):
+            self._lay_mesh()
+            self.place(self._star, self._lifted(surface.minimum) if scene.target else None)
+            routes = [surface.project(loss_space.route(run, where)) for run in scene.analysis.runs]
+            self._trails.plan(scene, [self._lifted(route) for route in routes])
+            held = self.say("plot.others_at_ols") if len(where.minimum) > 2 else ""
+            self.write(self._note, held, (0.02, 0.99))
+        if self.moving.changed(self.framing, scene.analysis, surface, scene.step):
+            places = surface.project(loss_space.positions(scene, where))
+            self._trails.advance(scene, self._lifted(places))
+
+    def _measure(self, scene: Scene) -> tuple[Axis, ...]:
+        surface, where = self._surface, self._surface.landscape
+        low, high = map(surface.project, loss_space.region(scene.analysis, where))
+        half = np.maximum(surface.minimum - low, high - surface.minimum)
+        half = np.full(2, half.max()) if where.standardized else half
+        corners, subject = (surface.minimum - half, surface.minimum + half), surface.pair
+        low, high = self._steady.around(
+            *corners, loss_space.subject_of(where, subject), held=scene.held
+        )
+        names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
+        rim = surface.mse(np.array([low, high, [low[0], high[1]], [high[0], low[1]]])).max()
+        top = self._sides[2].high if scene.held and self._sides else min(max(rim, 1e-280), 1e300)
+        return *map(Axis, low.tolist(), high.tolist(), names), Axis(0, float(top), "MSE")
+
+    def _raised(self, points: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.concatenate([points, self._surface.mse(points)[..., None]], axis=-1)
+
+    def _lifted(self, points: Array) -> Array:
+        return self.project(self._raised(points))
+
+    def _lay_mesh(self) -> None:
+        sides = [np.linspace(axis.low, axis.high, _CELLS + 1) for axis in self.box[:2]]
+        shares = self.shares(self._raised(np.stack(np.meshgrid(*sides), axis=-1))).clip(0, 3)
+        corners = [shares[:-1, :-1], shares[1:, :-1], shares[1:, 1:], shares[:-1, 1:]]
+        cells = np.stack(corners, axis=2).reshape(-1, 4, 3)
+        cells = cells[np.argsort(self.flatten(cells.mean(axis=1))[:, 2])]  # far ones first
+        self._mesh.set_verts(self.flatten(cells)[..., :2])  # type: ignore[arg-type]
+        depths = 1 - np.sqrt(cells[..., 2].mean(axis=1).clip(0, 1))
+        self._mesh.set_facecolor(shades(self.palette, depths))  # type: ignore[arg-type]

@@ -1,0 +1,102 @@
+"""The MSE by epoch. Across, it is spaced like the timeline; up, it is logarithmic."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.maths.dataset import Array
+from engine.state.analysis import Analysis
+from engine.state.playback import timeline_share, timeline_step
+from engine.state.scene import Scene
+from engine.teaching.numbers import show
+from gui.plots.look import Look
+from gui.plots.loss_space import SteadyBox
+from gui.plots.plot import Paper, Plot
+from gui.plots.ticks import CHARACTER, Axis, brief, log_axis
+from gui.plots.trails import Trails
+
+_DEEPEST, _HIGHEST = 8, 3  # decades shown below and, in a race, above the starting MSE
+
+
+def _log(mse: ArrayLike) -> Array:
+    return np.log10(np.clip(mse, 1e-300, 1e300))
+
+
+class LossCurve(Plot):
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        self._view, self._last, self._pace = SteadyBox(), 0, 1
+        self._floor = self.add_line(self.still, **look.line("ols") | {"linewidth": 1.5})
+        self._floor_label = self.add_text(self.still, 8.5, color=self.palette.ols, va="bottom")
+        self._trails = Trails(self)
+        self._planned: tuple[object, ...] = ()
+
+    def step_at(self, share: float) -> int:
+        return timeline_step(share, self._last)
+
+    def update(self, scene: Scene) -> None:
+        found = scene.analysis
+        if (plan := (found, scene.held, self.size)) != self._planned:
+            self._planned = plan
+            self._frame(found, held=scene.held)
+        if self.still.changed(self.framing, found):
+            routes = [
+                self._places(
+                    run.landmarks * self._pace / run.steps_per_epoch, run.mse_at(run.landmarks)
+                )
+                for run in found.runs
+            ]
+            self._trails.plan(scene, routes)
+            self._show_floor(found)
+        if self.moving.changed(self.framing, found, scene.step):
+            steps = [
+                found.step_of(r, scene.step) * self._pace / r.steps_per_epoch for r in found.runs
+            ]
+            self._trails.advance(scene, self._places(steps, [score.mse for score in scene.scores]))
+
+    def _places(self, steps: ArrayLike, mse: ArrayLike) -> Array:
+        heights = _log(mse).clip(min=self.y.low)  # an MSE of 0 runs along the edge
+        return np.column_stack([timeline_share(steps, self._last), heights])
+
+    def _show_floor(self, found: Analysis) -> None:
+        assert found.best is not None
+        level = float(_log(found.best.mse))
+        on_plot = level >= self.y.low
+        self.place(self._floor, [[0, level], [self.x.high, level]] if on_plot else None)
+        value = show(found.best.mse) if found.best.mse else "0"
+        words = self.say("plot.floor" if on_plot else "plot.floor_below", mse=value)
+        self._floor_label.set_verticalalignment(
+            "top" if on_plot else "bottom"
+        )  # no curve goes under the floor
+        lift = (-0.02 if on_plot else 0.015) * (self.y.high - self.y.low)
+        self.write(self._floor_label, words, (0.02, max(level, self.y.low) + lift))
+
+    def _frame(self, found: Analysis, *, held: bool) -> None:
+        assert found.best is not None
+        if not held or not self._last:
+            self._last, self._pace = max(found.last_step, 1), found.steps_per_epoch
+        curves = [_log(run.mse_at(run.landmarks)) for run in found.runs]
+        start = max(max(curve[0] for curve in curves), float(_log(found.best.fit.y_scale**2)) - 4)
+        low = max(float(_log(found.best.mse)), start - _DEEPEST)
+        high = max(start, low, *(curve.max() for curve in curves))
+        if any(run.status != "diverged" for run in found.runs):
+            high = min(high, start + _HIGHEST)
+        room = 0.07 * max(high - low, 1)
+        box = np.array([low - 2.4 * room * (found.best.mse > 0)]), np.array([high + room])
+        (low,), (high,) = self._view.around(*box, found.best.mse > 0, held=held)
+        height = self.size[1] - 40
+        x = Axis(0, 1.02, self.say("plot.epoch"), self._epoch_ticks())
+        self.set_frame(x, log_axis(low, high, "MSE", max(2, int(height / 17))), held=held)
+
+    def _epoch_ticks(self) -> tuple[tuple[float, str], ...]:
+        epochs, width = math.ceil(self._last / self._pace), self.size[0] - 65
+        leads = (1,) if epochs > 50 else (1, 2, 5) if epochs > 5 else (1, 2, 3, 4, 5)
+        marks = [lead * 10**power for power in range(7) for lead in leads]
+        ticks = [(0.0, "0")]
+        for epoch in (mark for mark in marks if mark <= epochs):
+            share = float(timeline_share(epoch * self._pace, self._last))
+            text = brief(epoch)
+            if (share - ticks[-1][0]) * width > CHARACTER * (len(text) + len(ticks[-1][1])) / 2 + 4:
+                ticks.append((share, text))
+        return tuple(ticks)

@@ -1,0 +1,69 @@
+"""The loss against one coefficient alone, with the tangent whose slope is the gradient."""
+
+import numpy as np
+
+from engine.maths.loss_surface import profile
+from engine.state.scene import Scene
+from engine.teaching.naming import term_name
+from engine.teaching.numbers import show
+from gui.plots import loss_space
+from gui.plots.look import Look
+from gui.plots.plot import Paper, Plot
+from gui.plots.ticks import Axis
+
+
+class LossSlice(Plot):
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        palette, self._view = self.palette, loss_space.SteadyBox()
+        self._parabola = self.add_line(self.moving, color=palette.muted, linewidth=1.6)
+        self._tangent = self.add_line(
+            self.moving, color=palette.text, linewidth=1.2, linestyle="--"
+        )
+        self._dot = self.add_line(self.moving, marker="o", markersize=8)
+        plate = {"facecolor": palette.background, "edgecolor": "none", "alpha": 0.85, "pad": 1}
+        top = {"transform": self.axes.transAxes, "ha": "center", "va": "top", "bbox": plate}
+        self._slope = self.add_text(self.moving, 9, **top)
+        self._planned: tuple[object, ...] = ()
+
+    def update(self, scene: Scene) -> None:
+        where = scene.analysis.landscape
+        assert where is not None
+        term = loss_space.chosen_pair(scene, where)[0]
+        position, plan = term - where.first_free, (scene.analysis, term, scene.held, self.size)
+        if plan != self._planned:
+            self._planned = plan
+            self._frame(scene, position)
+        if not self.moving.changed(self.framing, scene.analysis, scene.step):
+            return
+        here = loss_space.positions(scene, where)[0]
+        values = np.linspace(self.x.low, self.x.high, 80)
+        reach = np.array([-0.2, 0.2]) * (self.x.high - self.x.low)
+        with np.errstate(all="ignore"):
+            loss, slope = float(where.loss_at(here)), float(where.gradient(here)[position])
+            curve = np.column_stack([values, profile(where, here, position, values)])
+            tangent = np.column_stack([here[position] + reach, loss + slope * reach])
+        self.place(self._parabola, curve)
+        self.place(self._tangent, tangent)
+        self.place(self._dot, [here[position], loss])
+        self._dot.set_color(self.look.line(scene.experiment.method)["color"])
+        name = term_name(scene.data.columns, where.basis.degree, term)
+        self.write(self._slope, self.say("plot.tangent", name=name, slope=show(slope)), (0.5, 0.98))
+
+    def _frame(self, scene: Scene, position: int) -> None:
+        found, where = scene.analysis, scene.analysis.landscape
+        assert where is not None
+        low, high = (edge[position] for edge in loss_space.region(found, where))
+        start = found.run.optimizer.start if found.run else where.coefs_of(found.guesses[0].line)
+        middle = where.minimum[position]
+        half = max(middle - low, high - middle)
+        rim = profile(where, where.minimum, position, np.array([middle + half]))[0]
+        top = min(1.25 * max(float(where.loss_at(start)), rim, 1e-280), 1e300)
+        corners = np.array([middle - half, -0.04 * top]), np.array([middle + half, top])
+        subject = loss_space.subject_of(where, position, where.loss)
+        (left, bottom), (right, top) = self._view.around(*corners, subject, held=scene.held)
+        name = loss_space.axis_name(self.say, where, position)
+        if len(where.minimum) > 1:
+            name = self.say("plot.others_as_now", name=name)
+        loss = Axis(bottom, top, self.say("plot.loss"))
+        self.set_frame(Axis(left, right, name), loss, held=scene.held)

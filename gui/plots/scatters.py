@@ -1,0 +1,111 @@
+"""Plots on which the points move with the line: predicted against actual, and the residuals."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from engine.maths.dataset import Array
+from engine.maths.line import Line
+from engine.maths.sampling import with_outliers
+from engine.state.display import padded
+from engine.state.scene import Scene
+from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, point_legend
+from gui.plots.look import Look
+from gui.plots.loss_space import SteadyBox
+from gui.plots.plot import Paper, Plot
+from gui.plots.ticks import Axis
+
+
+class _Scatter(Plot):
+    LARGEST_DOT = 9.0
+
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        self._rows: Array = np.empty((0, 2))
+        self._ideal = self.add_line(self.still, color=self.palette.muted, linewidth=1.2)
+        corner = {"transform": self.axes.transAxes, "ha": "right", "va": "bottom"}
+        self._note = self.add_text(self.still, 8.5, color=self.palette.muted, **corner)
+        self._dots, self._highlights = Dots(self, self.moving), Highlights(self, self.moving)
+        plate = {"facecolor": self.palette.background, "edgecolor": "none", "alpha": 0.85}
+        self._gone = self.add_text(self.moving, 9, bbox=plate, **corner | {"va": "top"})
+        self._planned: tuple[object, ...] = ()
+
+    @abstractmethod
+    def _places(self, rows: Array, line: Line) -> Array: ...
+
+    @abstractmethod
+    def _frame(self, scene: Scene) -> Array:
+        """Sets the axes, and returns the line on which a perfect fit's points would lie."""
+
+    def update(self, scene: Scene) -> None:
+        if (plan := (scene.analysis, scene.held, self.size)) != self._planned:
+            self._indices = indices = with_outliers(scene.data, scene.analysis.fit, MOST_SAMPLED)
+            self._rows, self._held_out = scene.data.take(indices), scene.is_held_out(indices)
+            self._planned, self._perfect = plan, self._frame(scene)
+        if self.still.changed(self.framing, scene.analysis):
+            self.place(self._ideal, self._perfect)
+            sampled = len(self._rows) < scene.data.n
+            note = self.say("plot.sampled", count=len(self._rows)) if sampled else ""
+            self.write(self._note, note, (0.99, 0.012))
+        if self.moving.changed(self.framing, scene):
+            self._update_moving(scene)
+
+    def _update_moving(self, scene: Scene) -> None:
+        score = scene.score
+        line = score.line if score else Line.of([0] * scene.data.d, np.nan)
+        with np.errstate(all="ignore"):
+            places = self._places(self._rows, line)
+            self._highlights.show(scene, lambda rows: self._places(rows, line))
+        self._dots.show(places, self._held_out, min(dot_size(len(places)), self.LARGEST_DOT))
+        self.data, self.pickable = scene.data, (self._indices, places)
+        outside = int(((places < self.low) | (places > self.high)).any(axis=1).sum())
+        words = self.say("plot.out_of_view", count=outside) if outside else ""
+        self.write(self._gone, words, (0.98, 0.97))
+
+
+class PredictedPlot(_Scatter):
+    """The main plot for more than two features."""
+
+    def _places(self, rows: Array, line: Line) -> Array:
+        return np.column_stack([rows[:, -1], line.predict(rows[:, :-1])])
+
+    def _frame(self, scene: Scene) -> Array:
+        data, name = scene.data, scene.data.columns[-1].label
+        low, high = (float(data.low[-1]), float(data.high[-1])) if data.n else (0, 10)
+        across = Axis(*padded(low, high), self.say("plot.actual", name=name))
+        if best := scene.analysis.best:
+            predicted = self._places(self._rows, best.line)[:, 1]
+            low, high = min(low, predicted.min()), max(high, predicted.max())
+        up = Axis(*padded(low, high, reach_zero=True), self.say("plot.predicted"))
+        ideal = self.say("plot.perfect"), {"color": self.palette.muted, "linewidth": 1.2}
+        self.set_frame(across, up, [ideal, *point_legend(self, scene)], held=scene.held)
+        return np.array([[across.low] * 2, [across.high] * 2])
+
+
+class ResidualPlot(_Scatter):
+    """y − ŷ against x, or against ŷ where there are several features."""
+
+    LARGEST_DOT = 6.5
+
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        self._view = SteadyBox()
+
+    def _places(self, rows: Array, line: Line) -> Array:
+        across = rows[:, 0] if rows.shape[1] == 2 else line.predict(rows[:, :-1])
+        return np.column_stack([across, -line.errors(rows)])
+
+    def _frame(self, scene: Scene) -> Array:
+        best = scene.analysis.best
+        assert best is not None
+        shown = scene.analysis.guesses[0] if scene.analysis.guesses else best
+        across, misses = self._places(self._rows, shown.line).T
+        reach = 1.3 * (np.abs(misses).max() if shown.mse else best.fit.y_scale)
+        reach = min(max(reach, best.fit.y_scale * (0.5 if scene.analysis.runs else 1e-9)), 1e300)
+        left, right = padded(float(across.min()), float(across.max()))
+        corners = np.array([left, -reach]), np.array([right, reach])
+        low, high = self._view.around(*corners, scene.data.columns, held=scene.held)
+        name = self.say.say(scene.data.columns[0].label) if scene.data.d == 1 else "ŷ"
+        x, y = map(Axis, low.tolist(), high.tolist(), [name, "y − ŷ"])
+        self.set_frame(x, y, held=scene.held)
+        return np.array([[x.low, 0], [x.high, 0]])

@@ -1,0 +1,39 @@
+"""Each run's way so far and its present place, drawn alike on every loss plot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.maths.dataset import Array
+from engine.state.scene import Scene
+from gui.plots.look import PIN_MARKERS
+from gui.plots.plot import Plot
+
+
+class Trails:
+    def __init__(self, plot: Plot) -> None:
+        self._plot, palette = plot, plot.palette
+        self._routes: Sequence[Array] = ()
+        self._ahead = plot.add_line(plot.still, color=palette.descent, linewidth=1, alpha=0.35)
+        pins = [
+            plot.look.pin(position) | {"linewidth": 0.9} for position in range(len(PIN_MARKERS))
+        ]
+        present = {"linewidth": 1.4, "marker": "o", "markersize": 8}
+        styles = [present | {"markeredgecolor": palette.background}, *pins]
+        self._behind = [plot.add_line(plot.moving, markevery=[-1], **s) for s in styles[::-1]][::-1]
+
+    def plan(self, scene: Scene, routes: Sequence[Array]) -> None:
+        """`routes` are the runs' landmarks on this plot. The present one shows faintly."""
+        self._routes = routes
+        self._plot.place(self._ahead, routes[0] if routes else None)
+        self._behind[0].set_color(self._plot.look.line(scene.experiment.method)["color"])
+
+    def advance(self, scene: Scene, places: Array) -> None:
+        found = scene.analysis
+        for position, artist in enumerate(self._behind):
+            points = places[position : position + 1]
+            if position < len(found.runs):
+                run = found.runs[position]
+                passed = np.searchsorted(run.landmarks, found.step_of(run, scene.step))
+                points = np.concatenate([self._routes[position][:passed], points])
+            self._plot.place(artist, points)

@@ -1,0 +1,1 @@
+"""What the commands do, a topic to a module. Each declares its own."""

@@ -1,0 +1,152 @@
+"""The main window: wiring only."""
+
+import gc
+import sys
+from argparse import Namespace
+from functools import partial
+
+import ttkbootstrap as ttk
+
+from engine.teaching.catalog import Catalog
+from gui.actions import experiment
+from gui.actions.appearance import Appearance, Memory
+from gui.actions.course import Course
+from gui.actions.documents import Documents
+from gui.actions.exports import exporting
+from gui.actions.sources import Sources
+from gui.analyst import Analyst
+from gui.commands import IS_MAC, Command
+from gui.dialogs.help import HelpDialog
+from gui.dialogs.typed import NamesDialog, RangesDialog
+from gui.errors import report_errors
+from gui.keyboard import bind_keys
+from gui.kit import Kit
+from gui.menus import Entry, Submenu, menu_bar
+from gui.panels.plot_area import PlotArea
+from gui.panels.readouts import Readouts
+from gui.panels.side_panel import SidePanel
+from gui.panels.status import StatusLine
+from gui.panels.top_bar import TopBar
+from gui.panels.transport import Transport
+from gui.plots.look import Look
+from gui.renderer import Renderer
+
+_FIRST_FILE_SECONDS = 0.6  # a file that opens sooner is on the very first screen
+
+
+def _named(names: str) -> list[Entry]:
+    """Commands by name, with | for a separator."""
+    return [None if name == "|" else name for name in names.split()]
+
+
+class App:
+    def __init__(self, root: ttk.App, arguments: Namespace) -> None:
+        self.root = root
+        self.kit = kit = Kit(root, Look(Catalog()))
+        self.workspace = workspace = kit.workspace
+        report_errors(kit)
+        Analyst(workspace, kit.worker)
+        memory = Memory(kit)
+        self.appearance = Appearance(kit, memory, arguments.lang)
+        self.documents = Documents(kit, memory)
+        self.sources = Sources(kit, memory, self.documents)
+        self.course = Course(kit, memory)
+        self.sources.launch(arguments)
+        kit.commands.add(
+            *experiment.editing(workspace),
+            *experiment.running(workspace),
+            *experiment.viewing(workspace),
+            *exporting(kit),
+            Command("rename", partial(NamesDialog, kit)),
+            Command(
+                "ranges",
+                partial(RangesDialog, kit),
+                lambda: workspace.experiment.data.d == 1,
+                ("Mod-r",),
+            ),
+            Command("glossary", partial(HelpDialog, kit, "glossary"), keys=("F1",), in_text=True),
+            Command("shortcuts", partial(HelpDialog, kit, "shortcuts")),
+            Command("about", partial(HelpDialog, kit, "about")),
+            Command("quit", self.close, keys=("Mod-q",), in_text=True),
+        )
+        self._lay_out()
+        self._add_menus()
+        bind_keys(kit)
+        root.protocol("WM_DELETE_WINDOW", self.close)
+        if IS_MAC:
+            root.createcommand("::tk::mac::Quit", self.close)
+        kit.worker.wait("open", _FIRST_FILE_SECONDS)
+        self.renderer = Renderer(kit, self.plots.views, [self.course.observe, self.documents.watch])
+        kit.refresh()
+        root.deiconify()
+        self.plots.main.focus_set()
+        self.renderer.request()
+
+    def _lay_out(self) -> None:
+        kit, root, gap = self.kit, self.root, self.kit.gap
+        self.top_bar = TopBar(kit, root, self.sources.picker_entries, self.course.entries)
+        self.top_bar.grid(row=0, column=0, columnspan=2, sticky="ew")
+        ttk.Separator(root).grid(row=1, column=0, columnspan=2, sticky="ew")
+        self.readouts = Readouts(kit, root)
+        self.readouts.grid(row=2, column=0, sticky="ew", padx=gap(12), pady=(gap(6), 0))
+        self.plots = PlotArea(kit, root)
+        self.plots.grid(row=3, column=0, sticky="nsew", pady=(gap(4), 0))
+        self.transport = Transport(kit, root)
+        self.transport.grid(row=4, column=0, sticky="ew", padx=gap(12), pady=(gap(2), 0))
+        kit.shown_if(self.transport, lambda: self.workspace.experiment.method == "gd")
+        self.side = SidePanel(kit, root, self.course)
+        self.side.grid(row=2, column=1, rowspan=3, sticky="ns", padx=(0, gap(10)), pady=(gap(8), 0))
+        self.status = StatusLine(kit, root)
+        self.status.grid(row=5, column=0, columnspan=2, sticky="ew")
+        root.columnconfigure(0, weight=1)
+        root.rowconfigure(3, weight=1)
+
+    def _add_menus(self) -> None:
+        def submenu(key: str, names: str) -> Submenu:
+            return Submenu(key, partial(_named, names))
+
+        file = [
+            *_named("new open"),
+            Submenu("recent", self.sources.recent_entries),
+            Submenu("unsaved", self.documents.leftover_entries),
+            *_named("generate columns | save save_as"),
+            submenu("export", "export_image export_gif export_data export_epochs export_code"),
+            *_named("| quit"),
+        ]
+        edit = _named(
+            "undo redo | copy paste copy_code | select_all deselect delete clear | rename"
+        )
+        view = [
+            *_named("mine ols gd"),
+            submenu(
+                "run", "play step back reset end | continue descend_from_guess | pin unpin race"
+            ),
+            submenu(
+                "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"
+            ),
+            submenu("tabs", "settings_tab data_tab maths_tab code_tab | check_sklearn"),
+            *_named(
+                "| fit_view zoom_in zoom_out ranges | larger_text smaller_text dark full_screen"
+            ),
+            Submenu("language", self.appearance.language_entries),
+        ]
+        menus = {"file": lambda: file, "edit": lambda: edit, "view": lambda: view}
+        menu_bar(
+            self.kit,
+            menus
+            | {"lessons": self.course.entries, "help": partial(_named, "glossary shortcuts about")},
+        )
+
+    def run(self) -> None:
+        sys.setswitchinterval(0.0005)  # each call into Tk waits this long for a busy worker
+        gc.freeze()  # start-up's objects live for good, and need not be searched again
+        self.root.mainloop()
+
+    def close(self) -> None:
+        self.root.focus_set()  # a field that is being typed in gives up its value
+        self.root.update()
+        if self.documents.close():
+            for name in list(self.kit.worker.jobs):
+                self.kit.worker.drop(name)
+            self.kit.clock.stop()
+            self.root.destroy()

@@ -1,0 +1,42 @@
+"""The system's own dialogs for choosing a file."""
+
+import re
+from pathlib import Path
+from tkinter import filedialog
+
+from engine.messages import Refusal
+from gui.kit import Kit
+
+
+def _kinds(kit: Kit, kinds: dict[str, str]) -> list[tuple[str, list[str]]]:
+    return [(kit.say(f"kind.{name}"), suffixes.split()) for name, suffixes in kinds.items()]
+
+
+def ask_what_to_open(kit: Kit, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps a key under kind. in the catalog to its suffixes."""
+    answer = filedialog.askopenfilename(
+        parent=kit.root, filetypes=_kinds(kit, kinds | {"any": "*"})
+    )
+    return Path(answer) if answer else None
+
+
+def ask_where_to_save(kit: Kit, kinds: dict[str, str], suffix_words: str = "") -> Path | None:
+    """The name that is offered is never that of the file which the data came from."""
+    source, suffixes = kit.workspace.experiment.source, list(kinds.values())
+    title = Path(source.name).stem if source.kind == "file" else kit.look.say.say(source.title)
+    stem = re.sub(r'[\\/:*?"<>|]+', "", title) + suffix_words
+    answer = filedialog.asksaveasfilename(
+        parent=kit.root,
+        filetypes=_kinds(kit, kinds),
+        defaultextension=suffixes[0],
+        initialfile=stem.replace(".", " "),
+    )
+    if not answer:
+        return None
+    path = Path(answer)
+    if path.suffix.lower() in suffixes:
+        return path
+    path = path.with_name(path.name + suffixes[0])
+    if path.exists():  # the dialog asked about another name, so nobody agreed to replace this one
+        raise Refusal("export.suffix", suffixes=suffixes)
+    return path

@@ -1,0 +1,71 @@
+"""Makes up data, which follows each change at once."""
+
+from typing import Any, get_args
+
+from msgspec import structs
+
+from engine.limits import MAX_ROWS
+from engine.maths.descent import MAX_SEED
+from engine.messages import Message
+from engine.teaching.generator import MAX_NOISE, Recipe, Shape, generate
+from engine.teaching.numbers import Range
+from gui.kit import Kit
+from gui.widgets.dialog import Dialog
+from gui.widgets.fields import choice, number_field
+from gui.widgets.form import Form
+
+_RANGES = {
+    "size": Range(2, MAX_ROWS, whole=True),
+    "noise": Range(0, MAX_NOISE),
+    "seed": Range(0, MAX_SEED, whole=True),
+}
+
+
+class GeneratorDialog(Dialog):
+    def __init__(self, kit: Kit) -> None:
+        super().__init__(kit, "generator")
+        self.recipe = Recipe()
+        form = Form(kit, self.body)
+        form.grid(sticky="ew")
+        form.columnconfigure(0, minsize=kit.px(300))
+        shape = form.labelled(
+            "",
+            lambda row: choice(
+                kit,
+                row,
+                lambda: get_args(Shape),
+                lambda name: kit.say(f"shape.{name}"),
+                lambda: self.recipe.shape,
+                lambda name: self.change(shape=name),
+            ),
+            words="generator.shape",
+        )
+        self.fields = {name: self._number(form, name) for name in _RANGES}
+        form.add(
+            "",
+            kit.button(
+                form, "generator.again", lambda: self.change(seed=(self.recipe.seed + 1) % MAX_SEED)
+            ),
+        )
+        form.add("", kit.button(form, "window.done", self.close, "primary"))
+        self.change()
+        self.present()
+        shape.focus_set()
+
+    def _number(self, form: Form, name: str) -> Any:
+        def value() -> float:
+            return getattr(self.recipe, name)
+
+        def change(new: float) -> None:
+            self.change(**{name: new})
+
+        return form.labelled(
+            "",
+            lambda row: number_field(self.kit, row, value, change, _RANGES[name]),
+            words=f"generator.{name}",
+        )
+
+    def change(self, **changes: Any) -> None:
+        recipe = self.recipe = structs.replace(self.recipe, **changes)
+        worker, show = self.kit.worker, self.kit.workspace.load_data
+        worker.start("open", lambda _: generate(recipe), show, title=Message("busy.computing"))

@@ -1,0 +1,229 @@
+"""What every view is built with: the workspace, the look, and widgets that follow them.
+
+A view says what a widget shows as a function of the workspace. `refresh` calls those functions
+and touches only the widgets whose value has changed.
+"""
+
+import tkinter as tk
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import ttkbootstrap as ttk
+
+from engine.messages import Refusal
+from engine.state.workspace import Workspace
+from gui.clock import Clock
+from gui.commands import Commands
+from gui.plots.look import Look, Palette
+from gui.theme import screen_scale
+from gui.widgets.tooltip import Tooltip
+from gui.worker import Worker
+
+T = TypeVar("T")
+W = TypeVar("W", bound=tk.Widget)
+Words = str | Callable[[], str]  # a catalog key, or the words themselves as they are now
+_UNSET = object()
+
+
+@dataclass(eq=False)
+class _Binding:
+    owner: tk.Misc
+    value: Callable[[], Any]
+    apply: Callable[[Any], object]
+    shown: Any = _UNSET
+
+
+@lru_cache(maxsize=256)
+def _fitted(root: tk.Misc, text: str, room: int, font: str, _scale: float) -> str:
+    def overflows(words: str) -> bool:
+        return int(root.tk.call("font", "measure", font, "-displayof", root, words)) > room
+
+    if not overflows(text):
+        return text
+    keep = bisect_left(range(len(text)), True, key=lambda length: overflows(text[:length] + "…"))
+    return text[: max(keep - 1, 1)].rstrip() + "…"
+
+
+class Kit:
+    def __init__(self, root: ttk.App, look: Look) -> None:
+        self.root, self.look, self.text_scale = root, look, 1.0
+        self._screen_scale = screen_scale(root)
+        self.workspace, self.clock = Workspace(), Clock(root)
+        self.worker = Worker(self.clock, self.refuse, self.changed)
+        self.commands = Commands(self.attempt, self.workspace.used)
+        self.controls: dict[str, tk.Widget] = {}  # by the names that lessons and tests use
+        self._bindings: list[_Binding] = []
+
+    # Look
+
+    def say(self, key: str, /, **facts: Any) -> str:
+        return self.look.say(key, **facts)
+
+    @property
+    def palette(self) -> Palette:
+        return self.look.palette
+
+    @property
+    def scale(self) -> float:
+        return self._screen_scale * self.text_scale
+
+    def px(self, size: float) -> int:
+        """For what grows with the text."""
+        return round(size * self.scale)
+
+    def gap(self, size: float) -> int:
+        """For spacing, which does not."""
+        return round(size * self._screen_scale)
+
+    # Following the workspace
+
+    def changed(self) -> None:
+        self.workspace.on_change()
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.workspace.tell(refusal.message, refusing=True)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Does what the user asked, or says why not."""
+        try:
+            action()
+        except Refusal as refusal:
+            self.refuse(refusal)
+        self.changed()
+
+    def follow(self, owner: tk.Misc, value: Callable[[], T], apply: Callable[[T], object]) -> None:
+        self._bindings.append(_Binding(owner, value, apply))
+
+    def once(
+        self, owner: tk.Misc, condition: Callable[[], object], act: Callable[[], object]
+    ) -> None:
+        """For building what is rarely needed, the first time that it is."""
+        binding: _Binding = _Binding(
+            owner, lambda: binding.shown or bool(condition()), lambda _: act(), False
+        )
+        self._bindings.append(binding)
+
+    def forget(self, parent: tk.Misc) -> None:
+        """Destroys `parent`, and stops following for all that was in it."""
+        inside = f"{parent}."
+        gone = [b for b in self._bindings if f"{b.owner}.".startswith(inside)]
+        self._bindings = [binding for binding in self._bindings if binding not in gone]
+        for binding in gone:
+            binding.value, binding.shown = lambda: None, None  # a refresh may be under way
+        self.controls = {n: w for n, w in self.controls.items() if not f"{w}.".startswith(inside)}
+        parent.destroy()
+
+    def refresh(self) -> None:
+        bindings, count = None, 0
+        while bindings is not self._bindings or count != len(bindings):  # views build others
+            bindings, count = self._bindings, len(self._bindings)
+            for binding in bindings:
+                if (value := binding.value()) != binding.shown:
+                    binding.shown = value
+                    binding.apply(value)
+
+    def options(self, widget: W, **values: Callable[[], Any]) -> W:
+        """Keeps each of the widget's options equal to its function."""
+        for name, value in values.items():
+            self.follow(widget, value, lambda new, name=name: widget.configure({name: new}))  # type: ignore[misc]
+        return widget
+
+    def shown_if(self, widget: W, condition: Callable[[], object]) -> W:
+        """For a widget that has been placed with `grid`."""
+        self.follow(
+            widget,
+            lambda: bool(condition()),
+            lambda on: widget.grid() if on else widget.grid_remove(),
+        )
+        return widget
+
+    def control(self, name: str, widget: W, applies: Callable[[], object] = lambda: True) -> W:
+        """Names a gridded widget, which then shows only where it applies and a lesson wants it."""
+        self.controls[name] = widget
+        return self.shown_if(widget, lambda: self.workspace.shows(name) and applies())
+
+    # Widgets
+
+    def words(self, words: Words) -> Callable[[], str]:
+        return (lambda: self.say(words)) if isinstance(words, str) else words
+
+    def fitted(self, text: str, room: float, font: str = "TkDefaultFont") -> str:
+        """Cut short with an ellipsis if it is wider than `room` pixels."""
+        return _fitted(self.root, " ".join(text.split())[:200], int(room), font, self.scale)
+
+    def label(
+        self, parent: tk.Misc, words: Words, color: str = "text", **options: Any
+    ) -> ttk.Label:
+        label = ttk.Label(parent, **options)
+        ink = lambda: getattr(self.palette, color)  # noqa: E731
+        return self.options(label, text=self.words(words), foreground=ink)
+
+    def paragraph(
+        self, parent: tk.Misc, words: Words, color: str = "text", **options: Any
+    ) -> ttk.Label:
+        """A label that wraps to whatever width it is given."""
+        label = self.label(parent, words, color, width=1, wraplength=self.px(280), **options)
+        label.bind(
+            "<Configure>", lambda event: label.configure(wraplength=event.width - 2), add=True
+        )
+        return label
+
+    def tip(self, widget: W, words: Words) -> W:
+        Tooltip(widget, self.words(words), self.px(340))
+        return widget
+
+    def button(
+        self,
+        parent: tk.Misc,
+        words: Words,
+        action: Callable[[], object],
+        style: str = "neutral",
+        **options: Any,
+    ) -> ttk.Button:
+        options.setdefault("padding", (self.gap(9), self.gap(4)))
+        button = ttk.Button(
+            parent, command=lambda: self.attempt(action), bootstyle=style, **options
+        )
+        return self.options(button, text=self.words(words))
+
+    def command_button(
+        self, parent: tk.Misc, name: str, style: str = "neutral", words: Words = "", **options: Any
+    ) -> ttk.Button:
+        command = self.commands[name]
+        short = f"button.{name}" if f"button.{name}" in self.look.say else f"command.{name}"
+        button = self.button(
+            parent, words or short, lambda: self.commands.run(name), style, **options
+        )
+        self.options(button, state=lambda: "normal" if command.enabled() else "disabled")
+        keys = f"  ({command.shortcut})" if command.keys else ""
+        return self.tip(button, lambda: self.say(f"tip.{name}") + keys)
+
+    def check(
+        self,
+        parent: tk.Misc,
+        words: Words,
+        value: Callable[[], object],
+        change: Callable[[bool], object],
+        **options: Any,
+    ) -> ttk.Checkbutton:
+        box = ttk.Checkbutton(parent, **options)
+        variable = f"{box}.on"  # a plain Tcl variable: a Python one may be freed on another thread
+
+        def toggle() -> None:
+            self.attempt(lambda: change(not value()))
+            box.setvar(variable, str(int(bool(value()))))
+
+        box.configure({"variable": variable, "command": toggle})
+        self.follow(box, lambda: bool(value()), lambda on: box.setvar(variable, str(int(on))))
+        return self.options(box, text=self.words(words))
+
+    def command_check(self, parent: tk.Misc, name: str, **options: Any) -> ttk.Checkbutton:
+        checked = self.commands[name].checked
+        assert checked is not None
+        box = self.check(
+            parent, f"command.{name}", checked, lambda _: self.commands.run(name), **options
+        )
+        return self.tip(box, f"tip.{name}")

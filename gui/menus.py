@@ -1,0 +1,92 @@
+"""The menu bar, and menus whose entries are made afresh each time that they open."""
+
+import tkinter as tk
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import ttkbootstrap as ttk
+
+from gui.kit import Kit
+
+
+@dataclass(frozen=True)
+class Item:
+    label: str
+    run: Callable[[], object]
+    checked: bool = False
+
+
+@dataclass(frozen=True)
+class Submenu:
+    key: str  # in the catalog, under menu.
+    entries: "Callable[[], Iterable[Entry]]"
+
+
+Entry = str | Item | Submenu | None  # a command's name, …, or a separator
+
+
+class LiveMenu(ttk.Menu):
+    def __init__(self, kit: Kit, parent: tk.Misc, entries: Callable[[], Iterable[Entry]]) -> None:
+        super().__init__(parent, tearoff=False, postcommand=self.fill)
+        self._kit, self._entries = kit, entries
+        self._submenus: dict[str, LiveMenu] = {}
+
+    def fill(self) -> None:
+        kit = self._kit
+        self.delete(0, "end")
+        for entry in self._entries():
+            if entry is None:
+                self.add_separator()
+            elif isinstance(entry, Submenu):
+                self._add_submenu(entry)
+            elif isinstance(entry, Item):
+                self._add(entry.label, partial(kit.attempt, entry.run), checked=entry.checked)
+            else:
+                command = kit.commands[entry]
+                self._add(
+                    kit.say(f"command.{entry}"),
+                    partial(kit.commands.run, entry),
+                    checked=bool(command.checked and command.checked()),
+                    accelerator=command.shortcut,
+                    state="normal" if command.enabled() else "disabled",
+                )
+
+    def _add(self, label: str, run: Callable[[], None], *, checked: bool, **options: str) -> None:
+        if checked:
+            self.setvar("ticked", "1")
+            self.add("checkbutton", label=label, command=run, variable="ticked", **options)
+        else:
+            self.add("command", label=label, command=run, **options)
+
+    def _add_submenu(self, entry: Submenu) -> None:
+        if entry.key not in self._submenus:
+            self._submenus[entry.key] = LiveMenu(self._kit, self, entry.entries)
+        state = "normal" if any(True for _ in entry.entries()) else "disabled"
+        label = self._kit.say(f"menu.{entry.key}")
+        self.add("cascade", label=label, menu=self._submenus[entry.key], state=state)
+
+
+def menu_button(
+    kit: Kit,
+    parent: tk.Misc,
+    words: Callable[[], str],
+    entries: Callable[[], Iterable[Entry]],
+    **options: object,
+) -> ttk.Menubutton:
+    options = {"padding": (kit.gap(9), kit.gap(4)), "takefocus": True, **options}
+    button = ttk.Menubutton(parent, **options)  # type: ignore[arg-type]
+    button.configure(menu=LiveMenu(kit, button, entries))
+    return kit.options(button, text=words)
+
+
+def menu_bar(kit: Kit, menus: dict[str, Callable[[], Iterable[Entry]]]) -> None:
+    bar = ttk.Menu(kit.root, tearoff=False)
+    for position, (name, entries) in enumerate(menus.items()):
+        bar.add_cascade(menu=LiveMenu(kit, bar, entries), label=kit.say(f"menu.{name}"))
+        kit.follow(
+            bar,
+            partial(kit.say, f"menu.{name}"),
+            lambda label, at=position: bar.entryconfigure(at, label=label),  # type: ignore[misc]
+        )
+    kit.root.configure(menu=bar)

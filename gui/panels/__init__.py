@@ -1,0 +1,1 @@
+"""The parts of the main window. Each is built from the Kit, and knows no other."""

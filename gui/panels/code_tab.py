@@ -1,0 +1,105 @@
+"""The Code tab: a script for what is on screen, and scikit-learn's second opinion."""
+
+import tkinter as tk
+
+import ttkbootstrap as ttk
+
+from engine.files.code import script
+from engine.files.sklearn_check import SklearnCheck, check_with_sklearn
+from engine.maths.least_squares import Fit
+from engine.messages import Message
+from engine.teaching.naming import term_name
+from engine.teaching.numbers import show
+from engine.teaching.working import Listing
+from gui.kit import Kit
+from gui.widgets.fields import Segments
+from gui.widgets.grid import Grid
+from gui.widgets.reader import Passage, Reader
+
+_DIGITS = 7
+
+
+class CodeTab(ttk.Frame):
+    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+        super().__init__(parent, padding=kit.gap(8))
+        self._kit, self._workspace = kit, workspace = kit, kit.workspace
+        self._checked: tuple[Fit | None, SklearnCheck] | None = None
+        self.columnconfigure(0, weight=1)
+        self.rowconfigure(1, weight=1)
+        styles = Segments(
+            kit,
+            self,
+            ("numpy", "sklearn"),
+            "code_style.",
+            lambda: workspace.display.code_style,
+            lambda style: workspace.show(code_style=style),
+            small=True,
+        )
+        styles.grid(row=0, column=0, sticky="w", pady=(0, kit.gap(4)))
+        kit.controls["code_style"] = styles
+        for column, name in enumerate(("copy_code", "export_code"), 1):
+            kit.controls[name] = kit.command_button(self, name, padding=(kit.gap(7), kit.gap(2)))
+            kit.controls[name].grid(
+                row=0, column=column, padx=(kit.gap(3), 0), pady=(0, kit.gap(4))
+            )
+        self.reader = Reader(kit, self, self._version, self._passages, code=True)
+        self.reader.grid(row=1, column=0, columnspan=3, sticky="nsew")
+        check = kit.controls["check_sklearn"] = kit.command_button(self, "check_sklearn")
+        check.grid(row=2, column=0, columnspan=3, sticky="ew", pady=(kit.gap(4), 0))
+        kit.shown_if(check, lambda: self._opinion() is None)
+        self.table = Grid(
+            kit, self, lambda: (self._opinion(), self._version()), self._listing, rows=4
+        )
+        self.table.grid(row=3, column=0, columnspan=3, sticky="ew", pady=(kit.gap(4), 0))
+        kit.shown_if(self.table, self._opinion)
+
+    def _version(self) -> object:
+        workspace = self._workspace
+        return (
+            workspace.analysis,
+            workspace.display.code_style,
+            workspace.display.probe,
+            workspace.step,
+        )
+
+    def _passages(self) -> list[Passage]:
+        lines = script(self._workspace.scene, self._kit.look.say).splitlines()
+        return [(line, "comment" if line.lstrip().startswith("#") else "") for line in lines]
+
+    def check(self) -> None:
+        scene = self._workspace.scene
+
+        def done(opinion: SklearnCheck) -> None:
+            self._checked = scene.analysis.fit, opinion
+            self._kit.changed()
+
+        self._kit.worker.start(
+            "check", lambda _: check_with_sklearn(scene), done, title=Message("busy.checking")
+        )
+
+    def _opinion(self) -> SklearnCheck | None:
+        """Only for as long as the points and the model are the ones that were checked."""
+        scene = self._workspace.scene
+        current = self._checked and self._checked[0] is scene.analysis.fit and scene.score
+        return self._checked[1] if self._checked and current else None
+
+    def _listing(self) -> Listing:
+        scene, theirs, say = self._workspace.scene, self._opinion(), self._kit.look.say.say
+        rows = []
+        if theirs and (ours := scene.score):
+            degree, terms = scene.experiment.model.degree, range(1, len(ours.weights) + 1)
+            names = [
+                *(say(term_name(scene.data.columns, degree, term)) for term in terms),
+                "b",
+                "MSE",
+                "R²",
+            ]
+            columns = [
+                [*each.weights, each.intercept, each.mse, each.r2] for each in (ours, theirs)
+            ]
+            rows = [
+                [name, show(a, _DIGITS), show(b, _DIGITS)]
+                for name, a, b in zip(names, *columns, strict=True)
+            ]
+        headers = ("", Message("window.ours"), "scikit-learn")
+        return Listing(headers, len(rows), lambda wanted: [rows[k] for k in wanted])

@@ -1,0 +1,151 @@
+"""The Data tab: the points as a table that can be edited, tied to the plot."""
+
+import tkinter as tk
+
+import numpy as np
+import ttkbootstrap as ttk
+
+from engine.messages import Refusal
+from engine.state import edits
+from engine.teaching.numbers import MINUS, Range, show_exact
+from engine.teaching.working import Listing
+from gui.kit import Kit
+from gui.widgets.grid import Grid
+
+
+class DataTab(ttk.Frame):
+    """The last row is empty: typing in it adds a point."""
+
+    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+        super().__init__(parent, padding=kit.gap(8))
+        self._kit, self._workspace = kit, workspace = kit, kit.workspace
+        self._draft: dict[int, float] = {}  # the new point's values so far, by column
+        self._cell: tuple[object, int, int] | None = None  # the data, row and column being edited
+        self.columnconfigure((0, 1, 2), weight=1, uniform="buttons")
+        self.rowconfigure(0, weight=1)
+        self.table = table = Grid(
+            kit,
+            self,
+            lambda: (workspace.experiment.data, tuple(self._draft.items())),
+            self._listing,
+            lambda: workspace.selection,
+            lambda rows: workspace.select(rows[rows < workspace.experiment.data.n]),
+        )
+        table.grid(row=0, column=0, columnspan=3, sticky="nsew")
+        kit.tip(table.tree, "tip.table")
+        self.add_button = kit.tip(kit.button(self, "button.add_row", self._add), "tip.add_row")
+        buttons = [
+            self.add_button,
+            *(
+                kit.command_button(self, name)
+                for name in ("delete", "rename", "copy", "paste", "columns")
+            ),
+        ]
+        for place, button in enumerate(buttons):
+            button.configure(width=1, padding=kit.gap(4))
+            button.grid(
+                row=1 + place // 3,
+                column=place % 3,
+                sticky="ew",
+                padx=kit.gap(1),
+                pady=(kit.gap(3), 0),
+            )
+
+        self.editor = editor = ttk.Entry(table.tree, justify="right")
+        table.tree.bind("<Double-Button-1>", self._double_clicked)
+        table.tree.bind("<Return>", lambda _: self._open(table.cursor, 1))
+        table.tree.bind("<F2>", lambda _: self._open(table.cursor, 1))
+        table.on_scroll = lambda: self._finish(0)
+        for key, way in ("Return", 1), ("KP_Enter", 1), ("Tab", 1), ("Shift-Tab", -1):
+            editor.bind(f"<{key}>", lambda _, way=way: self._finish(way))  # type: ignore[misc]
+        editor.bind("<Escape>", lambda _: self._close())
+        editor.bind("<FocusOut>", lambda _: self._finish(0, refocus=False))
+        kit.follow(self, lambda: workspace.experiment.data.lineage, lambda _: self._draft.clear())
+
+    def _listing(self) -> Listing:
+        data = self._workspace.experiment.data
+
+        def rows(wanted: range) -> list[list[str]]:
+            real = range(wanted.start, min(wanted.stop, data.n))
+            cells = [
+                [f"{k + 1:,}", *map(show_exact, row)]
+                for k, row in zip(real, data.take(np.array(real)).tolist(), strict=True)
+            ]
+            draft = [
+                show_exact(self._draft[k]) if k in self._draft else "" for k in range(data.d + 1)
+            ]
+            return cells + [["+", *draft]] * (wanted.stop > data.n)
+
+        return Listing(("#", *(column.title for column in data.columns)), data.n + 1, rows)
+
+    def _add(self) -> None:
+        self._open(self._workspace.experiment.data.n, 1)
+
+    def _double_clicked(self, event: tk.Event) -> str:
+        row, column = self.table.row_at(event.y), self.table.tree.identify_column(event.x)
+        if self.table.tree.identify_region(event.x, event.y) == "heading":
+            self._kit.commands.run("rename")
+        elif row is not None and column:
+            self._open(row, max(int(column[1:]) - 1, 1))
+        return "break"
+
+    def _open(self, row: int, column: int) -> str:
+        """`column` counts the row number as 0."""
+        data, table = self._workspace.experiment.data, self.table
+        self._kit.refresh()
+        row = min(row, data.n)
+        table.reveal(row, column)
+        table.update_idletasks()
+        if box := table.tree.bbox(str(row - table.top), column):
+            value = data.take([row])[0, column - 1] if row < data.n else self._draft.get(column - 1)
+            self._was = "" if value is None else show_exact(value).replace(MINUS, "-")
+            self._cell, (x, y, width, height) = (data, row, column), box
+            self.editor.delete(0, "end")
+            self.editor.insert(0, self._was)
+            self.editor.selection_range(0, "end")
+            self.editor.place(x=x, y=y + height // 2, width=width, anchor="w")
+            self.editor.focus_set()
+        return "break"
+
+    def _close(self, *, refocus: bool = True) -> str:
+        if self._cell and refocus:
+            self.table.tree.focus_set()
+        self._cell = None
+        self.editor.place_forget()
+        return "break"
+
+    def _finish(self, way: int, *, refocus: bool = True) -> str:
+        """Takes the value, then opens the next cell, the previous one, or none."""
+        workspace, cell, text = self._workspace, self._cell, self.editor.get()
+        self._close(refocus=refocus)
+        if cell is None or cell[0] is not workspace.experiment.data:
+            return "break"
+        (_, row, column), width = cell, workspace.experiment.data.d + 1
+        if text == self._was == "":
+            return "break"
+        try:
+            if text != self._was:
+                self._store(row, column - 1, Range().read(text))
+        except Refusal as refusal:
+            self._kit.refuse(refusal)
+            return self._open(row, column) if way else "break"
+        row, column = divmod(row * width + column - 1 + way, width)
+        if way and row >= 0:
+            self._open(row, column + 1)
+        self._kit.changed()
+        return "break"
+
+    def _store(self, row: int, column: int, value: float) -> None:
+        workspace, data = self._workspace, self._workspace.experiment.data
+        if row < data.n:
+            values = data.take([row])[0]
+            values[column] = value
+            workspace.edit(edits.move_point(workspace.experiment, row, values))
+        else:
+            self._draft[column] = value
+            if len(self._draft) <= data.d:
+                return
+            values = np.array([self._draft.pop(k) for k in range(data.d + 1)])
+            workspace.edit(edits.add_points(workspace.experiment, values))
+        if not workspace.display.viewport.contains(values[0], values[-1]):
+            workspace.fit_view()  # a typed point must not vanish

@@ -1,0 +1,120 @@
+"""W, b, MSE and R², large and always there, with the OLS value small beside each."""
+
+import tkinter as tk
+from collections.abc import Callable
+
+import ttkbootstrap as ttk
+
+from engine.maths.metrics import Score
+from engine.state.scene import Scene
+from engine.teaching.meanings import meaning
+from engine.teaching.naming import feature_name
+from engine.teaching.numbers import DASH, show
+from gui.kit import Kit
+
+_WEIGHTS_LISTED = 2
+_VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
+    "W": lambda _, score: score.weights[0],
+    "b": lambda _, score: score.intercept,
+    "mse": lambda _, score: score.mse,
+    "test_mse": lambda scene, score: scene.test_mse(score),
+    "r2": lambda _, score: score.r2,
+}
+
+
+class Readouts(ttk.Frame):
+    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+        super().__init__(parent)
+        self._kit, self._width = kit, 10_000
+        self.values: dict[str, ttk.Label] = {}
+        self.targets: dict[str, ttk.Label] = {}
+        for column, name in enumerate(_VALUES):
+            self._add(column, name)
+        self.bind("<Configure>", self._resized)
+
+    @property
+    def _scene(self) -> Scene:
+        return self._kit.workspace.scene
+
+    def _resized(self, event: tk.Event) -> None:
+        self._width = event.width
+        self._kit.changed()
+
+    def _is_list(self, name: str) -> bool:
+        score = self._scene.score
+        return name == "W" and score is not None and len(score.weights) > 1
+
+    def _is_tight(self) -> bool:
+        return self._width < self._kit.px(165) * (5 if self._scene.analysis.split else 4)
+
+    def _add(self, column: int, name: str) -> None:
+        kit = self._kit
+        cell = ttk.Frame(self, takefocus=True)
+        cell.grid(row=0, column=column, sticky="nsew")
+        kit.options(cell, height=lambda: kit.px(56))
+
+        def is_shown() -> bool:
+            return name != "test_mse" or self._scene.analysis.split is not None
+
+        kit.controls[name] = kit.shown_if(cell, is_shown)
+        kit.follow(
+            cell,
+            is_shown,
+            lambda on: self.columnconfigure(column, weight=int(on), uniform="cell" * on),
+        )
+        # Placed, so that a longer number never moves its neighbours.
+        caption = kit.label(cell, lambda: self._caption(name), "muted", font="Small")
+        caption.place(x=0, y=0)
+        target = self.targets[name] = kit.label(
+            cell, lambda: self._target(name), "ols", font="Small"
+        )
+        target.place(in_=caption, relx=1, x=kit.gap(8), y=0, bordermode="outside")
+        value = self.values[name] = ttk.Label(cell, width=30)
+        value.place(x=0, rely=1, anchor="sw")
+        kit.options(
+            value,
+            text=lambda: self._value(name),
+            font=lambda: (
+                "Strong"
+                if self._is_list(name)
+                else "ReadoutTight"
+                if self._is_tight()
+                else "Readout"
+            ),
+            foreground=lambda: kit.look.line(self._scene.experiment.method)["color"],
+        )
+        for widget in cell, caption, value:
+            kit.tip(widget, lambda: self.explanation(name))
+
+    def explanation(self, name: str) -> str:
+        say = self._kit.look.say
+        return " ".join([say(f"tip.{name}"), *map(say.say, meaning(self._scene, name))])
+
+    def _caption(self, name: str) -> str:
+        score, say = self._scene.score, self._kit.say
+        if score and self._is_list(name):
+            count = len(score.weights)
+            key = "weights" if count <= _WEIGHTS_LISTED else "some_weights"
+            return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
+        if name == "mse" and self._scene.analysis.split:
+            return say("readout.training_mse")
+        return name if name in "Wb" and self._is_tight() else say(f"readout.{name}")
+
+    def _target(self, name: str) -> str:
+        scene = self._scene
+        if scene.target is None or scene.score is None or self._is_list(name):
+            return ""
+        return f"OLS {show(_VALUES[name](scene, scene.target))}"
+
+    def _value(self, name: str) -> str:
+        scene, score = self._scene, self._scene.score
+        if score is None:
+            return DASH
+        if not self._is_list(name):
+            return show(_VALUES[name](scene, score))
+        room = self._width / (5 if scene.analysis.split else 4) - self._kit.px(88)
+        names = (feature_name(scene.data.columns, term) for term in range(1, _WEIGHTS_LISTED + 1))
+        titles = [self._kit.fitted(self._kit.look.say.say(name), room, "Strong") for name in names]
+        return "\n".join(
+            f"{title}: {show(w)}" for title, w in zip(titles, score.weights, strict=False)
+        )

@@ -1,0 +1,143 @@
+"""The right-hand column: the tabs, under the lesson card while a lesson is open."""
+
+import tkinter as tk
+from importlib import import_module
+from typing import Any
+
+import ttkbootstrap as ttk
+
+from gui.actions.course import Course
+from gui.commands import Command
+from gui.kit import Kit
+from gui.widgets.ring import Ring
+
+_TABS = {"settings": "SettingsTab", "data": "DataTab", "maths": "MathsTab", "code": "CodeTab"}
+_WIDTH, _LESSON_WIDTH, _CODE_WIDTH, _LEFT_FOR_PLOTS = 310, 350, 480, 660
+_CARD_SHARE = 0.56  # of the height, at most, when there are tabs to show as well
+
+
+class SidePanel(ttk.Frame):
+    def __init__(self, kit: Kit, parent: tk.Misc, course: Course) -> None:
+        super().__init__(parent)
+        self._kit, self._course, workspace = kit, course, kit.workspace
+        self.grid_propagate(False)
+        self.columnconfigure(0, weight=1)
+        self.card: Any = None
+        self._built: dict[str, Any] = {}
+        self.notebook = notebook = ttk.Notebook(self, width=1, height=1)
+        self._pages = {name: ttk.Frame(notebook) for name in _TABS}
+        for name in _TABS:
+            self._add_page(name)
+        notebook.grid(row=1, column=0, sticky="nsew")
+        notebook.bind("<<NotebookTabChanged>>", self._tab_clicked)
+        kit.follow(self, self._offered, self._offer)
+        kit.follow(self, self._shown, self._show)
+        kit.follow(self, lambda: course.player, self._replace_card)
+        kit.follow(self, self._card_height, self._share_out)
+        kit.options(self, width=self._width)
+        self.bind("<Configure>", lambda _: kit.changed())
+        parent.bind(
+            "<Configure>", lambda event: kit.changed() if event.widget is parent else None, add=True
+        )
+
+        pointer = Ring(kit, "points", 3)
+        kit.follow(
+            self, lambda: kit.controls.get(workspace.pointed_control or ""), pointer.surround
+        )
+        kit.commands.add(Command("check_sklearn", self._check, lambda: workspace.scene.score))
+        for number, name in enumerate(_TABS, 4):
+            kit.commands.add(self._tab_command(name, f"Mod-{number}"))
+
+    def _add_page(self, name: str) -> None:
+        kit, page = self._kit, self._pages[name]
+        self.notebook.add(page)
+        page.pack_propagate(False)
+        kit.follow(self, kit.words(f"tab.{name}"), lambda text: self.notebook.tab(page, text=text))
+        kit.controls[f"{name}_tab"] = self.notebook
+
+    def _tab_command(self, name: str, key: str) -> Command:
+        return Command(
+            f"{name}_tab",
+            lambda: self._kit.workspace.show(tab=name),
+            lambda: name in self._offered(),
+            (key,),
+            lambda: self._shown() == name,
+            in_text=True,
+        )
+
+    def tab(self, name: str) -> Any:
+        """Built, and even imported, when first wanted: that keeps the start quick."""
+        if name not in self._built:
+            build = getattr(import_module(f"gui.panels.{name}_tab"), _TABS[name])
+            self._built[name] = build(self._kit, self._pages[name])
+            self._built[name].pack(fill="both", expand=True)
+        return self._built[name]
+
+    def _check(self) -> None:
+        self._kit.workspace.show(tab="code")
+        self.tab("code").check()
+
+    def _offered(self) -> list[str]:
+        workspace = self._kit.workspace
+        has_settings = not workspace.is_parked or self.tab("settings").form.has_rows()
+        return [
+            name
+            for name in _TABS
+            if (has_settings if name == "settings" else workspace.shows(f"{name}_tab"))
+        ]
+
+    def _shown(self) -> str | None:
+        offered, wanted = self._offered(), self._kit.workspace.display.tab
+        return wanted if wanted in offered else next(iter(offered), None)
+
+    def _offer(self, names: list[str]) -> None:
+        for name, page in self._pages.items():
+            self.notebook.tab(page, state="normal" if name in names else "hidden")
+        if names:
+            self.notebook.grid()
+            self._show(self._shown())
+        else:
+            self.notebook.grid_remove()
+
+    def _show(self, name: str | None) -> None:
+        if name:
+            self.tab(name)
+            self.notebook.select(self._pages[name])
+
+    def _tab_clicked(self, _: tk.Event) -> None:
+        selected = self.notebook.select()
+        name = next((name for name, page in self._pages.items() if str(page) == selected), None)
+        if name and name != self._shown():
+            self._kit.workspace.show(tab=name)
+
+    def _replace_card(self, player: Any) -> None:
+        if self.card:
+            self._kit.forget(self.card)
+        self.card = None
+        if player:
+            from gui.panels.lesson_card import LessonCard
+
+            self.card = LessonCard(self._kit, self, self._course, player)
+            self.card.grid(row=0, column=0, sticky="nsew", pady=(0, self._kit.gap(6)))
+            self.card.lower(self.notebook)
+            self.card.page.body.bind("<Configure>", lambda _: self._kit.changed(), add=True)
+
+    def _card_height(self) -> int:
+        """All that it wants, and a little more for its answer, but never all of the tabs' room."""
+        if not self.card:
+            return 0
+        whole, offered = self.winfo_height(), self._offered()
+        most = _CARD_SHARE * whole if offered else whole
+        if offered == ["settings"]:
+            most = max(most, whole - self.tab("settings").body.winfo_reqheight() - self._kit.px(36))
+        return round(min(max(self.card.wanted_height + self._kit.gap(8), self._kit.px(300)), most))
+
+    def _share_out(self, card_height: int) -> None:
+        self.rowconfigure(0, minsize=card_height)
+        self.rowconfigure(1, weight=1)
+
+    def _width(self) -> int:
+        kit = self._kit
+        wanted = _CODE_WIDTH if self._shown() == "code" else _LESSON_WIDTH if self.card else _WIDTH
+        spare = kit.root.winfo_width() - kit.px(_LEFT_FOR_PLOTS)
+        return max(min(kit.px(wanted), spare), kit.px(_WIDTH - (0 if self.card else 20)))

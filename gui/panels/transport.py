@@ -1,0 +1,63 @@
+"""Reset, back, play, step, end, the timeline and the speed."""
+
+import tkinter as tk
+
+import ttkbootstrap as ttk
+
+from engine.state.playback import timeline_share, timeline_step
+from gui.kit import Kit
+from gui.widgets.fields import choice
+from gui.widgets.slider import Slider
+
+_SPEEDS = (None, 1, 3, 10, 30, 100, 1000, 10_000, 100_000)
+
+
+class Transport(ttk.Frame):
+    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+        super().__init__(parent)
+        workspace = kit.workspace
+
+        def play_words() -> str:
+            return kit.say("button.pause" if workspace.playback.playing else "button.play")
+
+        for column, name in enumerate(("reset", "back", "play", "step", "end")):
+            looks = (
+                {"style": "primary", "words": play_words, "width": -7}
+                if name == "play"
+                else {"width": -4}
+            )
+            button = kit.command_button(self, name, padding=(kit.gap(7), kit.gap(5)), **looks)
+            button.grid(row=0, column=column, rowspan=2, padx=(0, kit.gap(3)))
+            kit.controls[name] = button
+
+        self.position = kit.label(
+            self, lambda: kit.look.say.say(workspace.scene.position), font="Small", width=1
+        )
+        self.position.grid(row=0, column=5, sticky="ew", padx=(kit.gap(16), 0))
+        kit.tip(self.position, "tip.epochs")
+        timeline = Slider(
+            kit,
+            self,
+            lambda: float(timeline_share(workspace.step, workspace.analysis.last_step)),
+            lambda share: workspace.seek(timeline_step(share, workspace.analysis.last_step)),
+            nudge=lambda way: workspace.seek(workspace.step + way),
+        )
+        timeline.grid(row=1, column=5, sticky="ew", padx=kit.gap(8))
+        kit.controls["timeline"] = kit.tip(timeline, "tip.timeline")
+        self.columnconfigure(5, weight=1)
+
+        def speed_words(speed: float | None) -> str:
+            if speed is None:
+                return kit.say("window.auto_speed")
+            return kit.say("window.speed", count=int(speed) if speed == int(speed) else speed)
+
+        speed = choice(
+            kit,
+            self,
+            lambda: _SPEEDS,
+            speed_words,
+            lambda: workspace.display.speed,
+            lambda new: workspace.show(speed=new),
+        )
+        speed.grid(row=0, column=6, rowspan=2)
+        kit.controls["speed"] = kit.tip(speed, "tip.speed")

@@ -1,0 +1,15 @@
+"""What the mouse and keys do on each kind of plot. No Tk here: places are matplotlib's pixels."""
+
+from gui.pointers.data import DataPointer
+from gui.pointers.loss import CurvePointer, DegreePointer, MapPointer, SlicePointer
+from gui.pointers.pointer import Pointer, TurningPointer
+
+POINTERS: dict[str, type[Pointer]] = {
+    "data": DataPointer,
+    "plane": TurningPointer,
+    "bowl": TurningPointer,
+    "map": MapPointer,
+    "slice": SlicePointer,
+    "curve": CurvePointer,
+    "degrees": DegreePointer,
+}

@@ -1,0 +1,123 @@
+"""On the data plot: click adds, drag moves, and dragging empty space pans."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.maths.dataset import Array
+from engine.maths.line import Line
+from engine.state import edits
+from gui.plots.data_plot import DataPlot
+from gui.pointers.pointer import Drag, Pointer
+
+_ZOOM_A_NOTCH = 1.15
+_NUDGES = 50  # to cross the plot
+
+
+class DataPointer(Pointer):
+    plot: DataPlot
+
+    def _handle_at(self, at: Array) -> int | None:
+        distances = np.hypot(*(self.plot.to_pixels(self.plot.handles) - at).T)
+        return (
+            int(distances.argmin()) if distances.min(initial=np.inf) <= 1.3 * self.reach else None
+        )
+
+    def _is_on_probe(self, at: Array) -> bool:
+        guess = self.workspace.scene.prediction
+        if guess is None:
+            return False
+        x, y = self.plot.to_pixels([guess.x[0], guess.y])
+        top = max(y, self.plot.axes.bbox.y0)
+        return bool(abs(at[0] - x) <= self.reach and at[1] <= top + self.reach)
+
+    def grab(self, at: Array) -> Drag:
+        workspace = self.workspace
+        if (handle := self._handle_at(at)) is not None:
+            return self._swing(self.plot.handles[1 - handle], side=2 * handle - 1)
+        if (index := self.point_at(at)) is not None:
+            workspace.select([index])
+            offset = self.plot.to_pixels(workspace.experiment.data.take([index])[0]) - at
+            return lambda to: self._move(index, to + offset)
+        if self._is_on_probe(at):
+            return lambda to: workspace.show(probe=(float(self.value_at(to)[0]),))
+        start, scale = (
+            workspace.display.viewport,
+            (self.plot.high - self.plot.low) / self.plot.axes.bbox.size,
+        )
+        return lambda to: workspace.look_at(start.shifted(*((at - to) * scale).tolist()))
+
+    def _move(self, index: int, to: Array) -> None:
+        self.workspace.edit(edits.move_point(self.workspace.experiment, index, self.value_at(to)))
+
+    def _swing(self, pivot: Array, side: int) -> Drag:
+        """One handle follows the pointer, and the line turns about the other."""
+        nearest = self.plot.to_pixels(pivot)[0] + side * 2 * self.reach
+        pivot = pivot if self.workspace.experiment.model.intercept else np.zeros(2)
+
+        def drag(to: Array) -> None:
+            x = max(to[0], nearest) if side > 0 else min(to[0], nearest)
+            point = self.value_at(np.array([x, to[1]]))
+            if point[0] != pivot[0]:
+                line = Line.through(pivot.tolist(), point.tolist())
+                self.workspace.edit(replace(self.workspace.experiment, guess=line))
+
+        return drag
+
+    def click(self, at: Array) -> None:
+        taken = self._handle_at(at) is not None or self.point_at(at) is not None
+        if not taken and self.workspace.experiment.data.d == 1:
+            self.workspace.edit(edits.add_points(self.workspace.experiment, self.value_at(at)))
+
+    def hover(self, at: Array) -> str:
+        index = self.point_at(at)
+        self._show_values_of(index)
+        if index is not None or self._handle_at(at) is not None:
+            return "fleur"
+        return "sb_h_double_arrow" if self._is_on_probe(at) else "crosshair" * self.is_inside(at)
+
+    def _show_values_of(self, index: int | None) -> None:
+        if index != self.workspace.hovered:
+            self.workspace.hovered = index
+            self.workspace.on_change()
+
+    def leave(self) -> None:
+        self._show_values_of(None)
+
+    def wheel(self, notches: float, at: Array) -> None:
+        if self.is_inside(at) and not self.workspace.held:
+            x, y = self.plot.from_pixels(at).tolist()
+            factor = _ZOOM_A_NOTCH ** min(max(notches, -5), 5)
+            self.workspace.look_at(self.workspace.display.viewport.zoomed(factor, (x, y)))
+
+    # The keyboard moves the selected point, or else a cross at which Enter adds one.
+
+    def _cross(self) -> Array:
+        box, cursor = self.plot.axes.bbox, self.plot.cursor
+        return (box.p0 + box.p1) / 2 if cursor is None else self.plot.to_pixels(cursor)
+
+    def nudge(self, way: Array) -> None:
+        workspace, stride = self.workspace, way * self.plot.axes.bbox.size / _NUDGES
+        if len(workspace.selection) == 1 and workspace.experiment.data.d == 1:
+            index = int(workspace.selection[0])
+            row = workspace.experiment.data.take([index])[0]
+            moved = np.where(way != 0, self.value_at(self.plot.to_pixels(row) + stride), row)
+            workspace.edit(edits.move_point(workspace.experiment, index, moved))
+            self._show_values_of(index)
+        else:
+            x, y = self.value_at(self._cross() + stride).tolist()
+            self.plot.cursor = x, y
+
+    def enter(self) -> None:
+        if self.workspace.experiment.data.d == 1:
+            x, y = self.value_at(self._cross()).tolist()
+            self.plot.cursor = x, y
+            self.workspace.edit(edits.add_points(self.workspace.experiment, [x, y]))
+
+    def select_next(self, way: int) -> None:
+        super().select_next(way)
+        self.plot.cursor = None
+        self._show_values_of(next(iter(self.workspace.selection.tolist()), None))
+
+    def blur(self) -> None:
+        self.plot.cursor = None

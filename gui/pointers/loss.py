@@ -1,0 +1,110 @@
+"""On the side plots, the pointer sets the start, the playhead or the degree."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+import numpy as np
+
+from engine.limits import MAX_DEGREE
+from engine.maths.dataset import Array
+from engine.maths.landscape import Landscape
+from engine.state import edits
+from gui.plots.loss_curve import LossCurve
+from gui.plots.loss_map import LossMap
+from gui.plots.loss_space import chosen_pair
+from gui.pointers.pointer import Drag, Pointer
+
+_NUDGES = 40
+
+
+class _Setter(Pointer, ABC):
+    """Acts on the press, and goes on acting through the drag."""
+
+    @abstractmethod
+    def set_to(self, at: Array) -> None: ...
+
+    def grab(self, at: Array) -> Drag:
+        self.set_to(at)
+        return self.set_to
+
+    def click(self, at: Array) -> None: ...
+
+    def hover(self, at: Array) -> str:
+        return "crosshair" if self.is_inside(at) else ""
+
+
+class _StartSetter(_Setter):
+    """Moves the start of the run, or the learner's own line."""
+
+    @abstractmethod
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array: ...
+
+    @abstractmethod
+    def place_of(self, where: Landscape, coefs: Array) -> Array: ...
+
+    def _present(self) -> tuple[Landscape, Array] | None:
+        found = self.workspace.analysis
+        if found.landscape is None:
+            return None
+        start = (
+            found.run.optimizer.start
+            if found.run
+            else found.landscape.coefs_of(found.guesses[0].line)
+        )
+        return found.landscape, start
+
+    def set_to(self, at: Array) -> None:
+        workspace = self.workspace
+        if present := self._present():
+            line = present[0].line_of(self.moved(*present, self.value_at(at)))
+            if workspace.experiment.method == "mine":
+                workspace.edit(replace(workspace.experiment, guess=line))
+            else:
+                workspace.edit(edits.start_from(workspace.experiment, line))
+                workspace.seek(0)
+
+    def nudge(self, way: Array) -> None:
+        if present := self._present():
+            stride = way * self.plot.axes.bbox.size / _NUDGES
+            self.set_to(self.plot.to_pixels(self.place_of(*present)) + stride)
+
+
+class MapPointer(_StartSetter):
+    plot: LossMap
+
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
+        return self.plot.surface.placed(value, coefs) if self._is_current(where) else coefs
+
+    def place_of(self, where: Landscape, coefs: Array) -> Array:
+        return self.plot.surface.project(coefs) if self._is_current(where) else np.zeros(2)
+
+    def _is_current(self, where: Landscape) -> bool:
+        return len(where.minimum) == len(self.plot.surface.landscape.minimum)
+
+
+class SlicePointer(_StartSetter):
+    def _position(self, where: Landscape) -> int:
+        return chosen_pair(self.workspace.scene, where)[0] - where.first_free
+
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
+        return np.where(np.arange(len(coefs)) == self._position(where), value[0], coefs)
+
+    def place_of(self, where: Landscape, coefs: Array) -> Array:
+        return np.array([coefs[self._position(where)], 0])
+
+
+class CurvePointer(_Setter):
+    plot: LossCurve
+
+    def set_to(self, at: Array) -> None:
+        self.workspace.seek(self.plot.step_at(float(self.plot.from_pixels(at)[0])))
+
+
+class DegreePointer(_Setter):
+    def _what_is_shown(self) -> tuple[object, ...]:
+        return (self.workspace.experiment.data,)
+
+    def set_to(self, at: Array) -> None:
+        degree = min(max(round(self.value_at(at)[0]), 1), MAX_DEGREE)
+        if self.workspace.experiment.data.d == 1:
+            self.workspace.edit(edits.set_degree(self.workspace.experiment, degree))

@@ -1,0 +1,1 @@
+"""Small Tk widgets that know nothing of regression."""

@@ -1,0 +1,106 @@
+"""A matplotlib plot on a Tk canvas: pixels out, and the pointer's events in."""
+
+import tkinter as tk
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.backends._backend_tk import blit
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from engine.maths.dataset import Array
+from engine.state.scene import Scene
+from gui.commands import IS_MAC
+from gui.kit import Kit
+from gui.plots.compositor import Compositor, Differ
+from gui.plots.gallery import PLOTS
+from gui.plots.plot import Plot
+from gui.pointers import POINTERS
+from gui.pointers.pointer import Pointer
+from gui.widgets.wheel import bind_wheel
+
+_NO_ALPHA = (0, 1, 2, 0)  # given an alpha channel, Tk scans the whole image at every strip
+_SMALLEST = 40
+_ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
+
+
+class PlotView(tk.Canvas):
+    plot: Plot
+    pointer: Pointer | None = None
+
+    def __init__(self, kit: Kit, parent: tk.Misc, name: Callable[[], str | None]) -> None:
+        super().__init__(parent, width=1, height=1, highlightthickness=0, takefocus=True)
+        self._kit, self.name = kit, name
+        self.photo = tk.PhotoImage(master=self)
+        self.create_image(0, 0, image=self.photo, anchor="nw")
+        self._made: tuple[object, ...] = ()
+        self._size = self._drawn_size = (1, 1)
+        kit.options(self, background=lambda: kit.palette.background)
+        self.bind("<Configure>", self._resized)
+        self.bind("<Button-1>", self._pressed)
+        self._on("<B1-Motion>", lambda pointer, at: pointer.drag(at))
+        self._on("<ButtonRelease-1>", lambda pointer, at: pointer.release(at))
+        self.bind("<Motion>", self._hovered)
+        self._on("<Leave>", lambda pointer, _: pointer.leave())
+        # macOS calls the right button 2 under Tk 8.6 and 3 under Tk 9.
+        for sequence in ["<Button-3>", *(["<Button-2>", "<Control-Button-1>"] if IS_MAC else [])]:
+            self._on(sequence, lambda pointer, at: pointer.secondary(at))
+        bind_wheel(
+            self, lambda n, event: self._tell(event, lambda pointer, at: pointer.wheel(n, at))
+        )
+        for key, way in _ARROWS.items():
+            self._on(f"<Shift-{key}>", lambda pointer, _, way=way: pointer.nudge(np.array(way)))  # type: ignore[misc]
+        self._on("<Return>", lambda pointer, _: pointer.enter())
+        self._on("<Prior>", lambda pointer, _: pointer.select_next(-1))
+        self._on("<Next>", lambda pointer, _: pointer.select_next(1))
+        self._on("<FocusOut>", lambda pointer, _: pointer.blur())
+
+    def _on(self, sequence: str, action: Callable[[Pointer, Array], object]) -> None:
+        self.bind(sequence, lambda event: self._tell(event, action))
+
+    def _at(self, event: tk.Event) -> Array:
+        """The middle of the pixel, counted from the bottom left as matplotlib does."""
+        x, y = (value if isinstance(value, int) else 0 for value in (event.x, event.y))
+        return np.array([x + 0.5, self._drawn_size[1] - y - 0.5])
+
+    def _tell(self, event: tk.Event, action: Callable[[Pointer, Array], object]) -> str:
+        if pointer := self.pointer:
+            self._kit.attempt(lambda: action(pointer, self._at(event)))
+        return "break"
+
+    def _pressed(self, event: tk.Event) -> None:
+        self.focus_set()
+        self._tell(event, lambda pointer, at: pointer.press(at))
+
+    def _hovered(self, event: tk.Event) -> None:
+        if self.pointer and (cursor := self.pointer.hover(self._at(event))) != self["cursor"]:
+            self.configure(cursor=cursor)
+
+    def _resized(self, event: tk.Event) -> None:
+        self._size = event.width, event.height
+        self._kit.changed()
+
+    def render(self, scene: Scene) -> None:
+        kit, name, (width, height) = self._kit, self.name(), self._size
+        if name is None or min(width, height) < _SMALLEST:
+            return
+        if (name, kit.look) != self._made:
+            self._made, self._drawn_size = (name, kit.look), (0, 0)
+            self.figure = Figure(facecolor=kit.palette.background)
+            self.plot = PLOTS[name](kit.look, self.figure)
+            self.compositor = Compositor(self.figure, [self.plot])
+            if self.pointer:
+                self.pointer.let_go()
+            self.pointer = POINTERS.get(name, Pointer)(kit.workspace, self.plot)
+        dpi = 96 * kit.scale
+        if self._size != self._drawn_size or dpi != self.figure.dpi:
+            self._drawn_size, self._differ = self._size, Differ(height, width)
+            self.figure.set_dpi(dpi)
+            self.figure.set_size_inches((width + 1e-6) / dpi, (height + 1e-6) / dpi)
+            self.photo.configure(width=width, height=height)
+        self.plot.update(scene)
+        if self.compositor.draw():
+            pixels = self.compositor.pixels
+            for left, right, top, bottom in self._differ.strips(pixels):
+                strip = Bbox(np.array([[left, height - bottom], [right, height - top]]))
+                blit(self.photo, pixels, _NO_ALPHA, strip)

@@ -1,0 +1,112 @@
+"""A slider from 0 to 1 whose track can be painted. Themed ones cost 2 ms each time they move."""
+
+import tkinter as tk
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageTk
+
+from gui.kit import Kit
+
+
+class Stretch(NamedTuple):
+    end: float
+    color: str
+    label: str = ""
+
+
+class Slider(tk.Canvas):
+    """A drag is one undo step. `nudge` gets −1 or 1 from the arrow keys."""
+
+    def __init__(
+        self,
+        kit: Kit,
+        parent: tk.Misc,
+        share: Callable[[], float],
+        move: Callable[[float], object],
+        *,
+        nudge: Callable[[int], object] | None = None,
+        stretches: Callable[[], Sequence[Stretch]] | None = None,
+    ) -> None:
+        super().__init__(parent, width=1, highlightthickness=0, takefocus=True, cursor="hand2")
+        self._kit, self._share, self._labelled = kit, share, stretches is not None
+        self._stretches = stretches or (lambda: [Stretch(1, kit.palette.zones[0])])
+        self._width = 1
+        self._thumb = self.create_image(0, 0)
+        kit.follow(self, lambda: (kit.scale, kit.palette), lambda _: self._restyle())
+        kit.follow(
+            self, lambda: (self._stretches(), self._width, kit.scale), lambda _: self._paint()
+        )
+        kit.follow(
+            self,
+            lambda: (self.x_of(share()), self._middle),
+            lambda at: self.coords(self._thumb, *at),
+        )
+
+        def drag(event: tk.Event) -> None:
+            at = (event.x - self._margin) / max(self._width - 2 * self._margin, 1)
+            kit.attempt(lambda: move(min(max(at, 0), 1)))
+
+        def press(event: tk.Event) -> None:
+            kit.workspace.grab()
+            drag(event)
+
+        def key(direction: int) -> str:
+            plain = min(max(share() + direction / 100, 0), 1)
+            kit.attempt(lambda: nudge(direction) if nudge else move(plain))
+            return "break"
+
+        self.bind("<Configure>", self._resized)
+        self.bind("<Button-1>", press)
+        self.bind("<B1-Motion>", drag)
+        self.bind("<ButtonRelease-1>", lambda _: kit.workspace.release())
+        self.bind("<Left>", lambda _: key(-1))
+        self.bind("<Right>", lambda _: key(1))
+
+    @property
+    def _margin(self) -> int:
+        return self._kit.px(10)
+
+    @property
+    def _middle(self) -> int:
+        return self._kit.px(25 if self._labelled else 11)
+
+    def x_of(self, share: float) -> int:
+        return round(self._margin + min(max(share, 0), 1) * (self._width - 2 * self._margin))
+
+    def _resized(self, event: tk.Event) -> None:
+        self._width = event.width
+        self._kit.changed()
+
+    def _restyle(self) -> None:
+        palette, size = self._kit.palette, self._kit.px(18)
+        self.configure(height=2 * self._middle, background=palette.background)
+        large = Image.new("RGBA", (4 * size, 4 * size))  # Tk's own circles are jagged
+        ring = {"fill": palette.background, "outline": palette.descent, "width": size * 2 // 3}
+        ImageDraw.Draw(large).ellipse((0, 0, 4 * size - 1, 4 * size - 1), **ring)  # type: ignore[arg-type]
+        self._image = ImageTk.PhotoImage(large.reduce(4), master=self)
+        self.itemconfigure(self._thumb, image=self._image)
+
+    def _paint(self) -> None:
+        self.delete("track")
+        start, half, taken = self.x_of(0), self._kit.px(3.5), -self._width
+        for stretch in self._stretches():
+            end = self.x_of(stretch.end)
+            if end <= start:
+                continue
+            box = start, self._middle - half, end, self._middle + half
+            self.create_rectangle(*box, fill=stretch.color, width=0, tags="track")
+            if stretch.label:
+                taken = self._label(stretch.label, start, end, taken)
+            start = end
+        self.tag_raise(self._thumb)
+
+    def _label(self, text: str, start: int, end: int, taken: int) -> int:
+        """Under its stretch; above it if that is too narrow. Returns how far the labels reach."""
+        kit = self._kit
+        half = int(self.tk.call("font", "measure", "Small", text)) // 2
+        x = min(max((start + end) // 2, half), self._width - half)
+        below = 2 * half <= end - start + kit.px(16) and x - half > taken + kit.px(4)
+        y = self._middle + kit.px(17 if below else -17)
+        self.create_text(x, y, text=text, font="Small", fill=kit.palette.muted, tags="track")
+        return x + half if below else taken

@@ -1,0 +1,20 @@
+"""The mouse wheel, which every platform and Tk version reports differently."""
+
+import tkinter as tk
+from collections.abc import Callable
+
+
+def bind_wheel(widget: tk.Misc, turned: Callable[[float, tk.Event], str | None]) -> None:
+    """`turned` gets notches, positive away from the user."""
+    fine = widget.tk.call("tk", "windowingsystem") == "aqua" and tk.TkVersion < 8.7
+    notch = 3 if fine else 120
+
+    def glided(event: tk.Event) -> str | None:
+        return turned(int(widget.tk.call("tk::PreciseScrollDeltas", event.delta)[1]) / 40, event)
+
+    widget.bind("<MouseWheel>", lambda event: turned(event.delta / notch, event), add=True)
+    if tk.TkVersion < 8.7:
+        widget.bind("<Button-4>", lambda event: turned(1, event), add=True)
+        widget.bind("<Button-5>", lambda event: turned(-1, event), add=True)
+    else:
+        widget.bind("<TouchpadScroll>", glided, add=True)

@@ -1,0 +1,228 @@
+"""Works the real window as a person does: through Tk events and what the widgets show."""
+
+import time
+import tkinter as tk
+
+import numpy as np
+
+from engine.command_line.arguments import parse
+from engine.teaching.catalog import Catalog
+from gui.app import App
+from gui.theme import make_root
+from gui.widgets.dialog import Dialog
+
+
+def number(text):
+    return float(text.replace("−", "-").replace(",", ""))
+
+
+def descendants(widget):
+    for child in widget.winfo_children():
+        yield child
+        yield from descendants(child)
+
+
+class Driver:
+    def __init__(self, *words, size=None, scaling=None):
+        self.errors = []
+        self.root = make_root()
+        if scaling:
+            self.root.tk.call("tk", "scaling", scaling * 96 / 72)
+        words = [*map(str, words)] + ([] if "--lang" in words else ["--lang", "en"])
+        self.app = App(self.root, parse(words, Catalog(), fitting=False))
+        self.kit, self.workspace = self.app.kit, self.app.workspace
+        self.root.report_callback_exception = lambda _, error, __: self.errors.append(error)
+        if size:
+            self.root.geometry("{}x{}+0+0".format(*size))
+        self._event_time = 0
+        self.root.update()
+        self.app.plots.main.focus_force()
+        self.settle()
+
+    def close(self):
+        if not self.kit.clock.is_stopped:
+            for name in list(self.kit.worker.jobs):
+                self.kit.worker.drop(name)
+            self.app.close()
+        if not self.kit.clock.is_stopped:  # it refuses once if work would be lost
+            self.app.close()
+        self._raise_errors()
+
+    # Waiting
+
+    def _raise_errors(self):
+        if self.errors:
+            raise self.errors.pop(0)
+
+    def wait(self, condition, seconds=30):
+        deadline = time.monotonic() + seconds
+        self.root.update()
+        while not condition():
+            self._raise_errors()
+            assert time.monotonic() < deadline, "the window never got there"
+            time.sleep(0.001)
+            self.root.update()
+        self._raise_errors()
+
+    def settle(self):
+        """Until all that was asked for is on screen. A run that is playing goes on."""
+        self.wait(lambda: self.app.renderer.is_current and set(self.kit.worker.jobs) <= {"keep"})
+
+    # The mouse and the keys
+
+    def send(self, widget, sequence, x=0, y=0, **details):
+        self._event_time += 1000  # so that two clicks are never taken for a double one
+        details.setdefault("time", self._event_time)
+        widget.event_generate(sequence, x=int(x), y=int(y), **details)
+
+    def control(self, name):
+        widget = self.kit.controls[name] if isinstance(name, str) else name
+        assert widget.winfo_viewable(), f"{name} is not showing"
+        return widget
+
+    def shows(self, name):
+        return name in self.kit.controls and bool(self.kit.controls[name].winfo_viewable())
+
+    def click(self, name, at=None, button=1):
+        widget = self.control(name)
+        x, y = at or (widget.winfo_width() // 2, widget.winfo_height() // 2)
+        for sequence in (
+            "<Enter>",
+            "<Motion>",
+            f"<Button-{button}>",
+            f"<ButtonRelease-{button}>",
+            "<Leave>",
+        ):
+            if widget.winfo_exists():
+                self.send(widget, sequence, x, y)
+        self.settle()
+
+    def drag(self, name, start, *stops, release=True):
+        widget = self.control(name)
+        self.send(widget, "<Button-1>", *start)
+        for stop in stops:
+            self.send(widget, "<B1-Motion>", *stop)
+            self.settle()
+        if release:
+            self.send(widget, "<ButtonRelease-1>", *stops[-1])
+            self.settle()
+
+    def key(self, *keys):
+        for key in keys:
+            (self.root.focus_get() or self.root).event_generate(f"<{key}>")
+            self.settle()
+
+    def type(self, name, text):
+        field = self.control(name)
+        field.focus_force()
+        self.root.update()
+        field.delete(0, "end")
+        field.insert(0, text)
+        self.key("Return")
+
+    def choose(self, name, *labels):
+        """From a drop-down button, or from the menu bar if `name` is None."""
+        owner = self.root if name is None else self.control(name)
+        menu = self.root.nametowidget(owner["menu"])
+        for label in labels:
+            getattr(menu, "fill", lambda: None)()
+            texts = {
+                at: menu.entrycget(at, "label")
+                for at in range(menu.index("end") + 1)
+                if menu.type(at) != "separator"
+            }
+            found = [at for at, text in texts.items() if text == label]
+            found += [at for at, text in texts.items() if text.startswith(label)]
+            assert found, f"{label} is not among {[*texts.values()]}"
+            assert str(menu.entrycget(found[0], "state")) != "disabled", f"{label} is disabled"
+            if menu.type(found[0]) == "cascade":
+                menu = self.root.nametowidget(menu.entrycget(found[0], "menu"))
+            else:
+                menu.invoke(found[0])
+        self.settle()
+
+    def menu(self, *labels):
+        self.choose(None, *labels)
+
+    def method(self, name):
+        self.click(self.app.top_bar.methods.buttons[name])
+
+    def tab(self, name):
+        notebook = self.app.side.notebook
+        wanted = ["settings", "data", "maths", "code"].index(name)
+        spots = range(0, notebook.winfo_width(), 4)
+        x = next(
+            x
+            for x in spots
+            if str(notebook.tk.call(notebook, "identify", "tab", x, 12)) == str(wanted)
+        )
+        self.click(notebook, (x + 6, 12))
+        return self.app.side.tab(name)
+
+    # Plots
+
+    def view(self, slot="main"):
+        return self.app.plots.main if slot == "main" else self.app.plots.slots[slot].view
+
+    def pixel(self, x, y, slot="main"):
+        view = self.view(slot)
+        across, up = view.plot.to_pixels([x, y])
+        return int(across), int(view.winfo_height() - up)
+
+    def click_at(self, x, y, slot="main", button=1):
+        self.click(self.view(slot), self.pixel(x, y, slot), button)
+
+    def add_points(self, *points):
+        for x, y in points:
+            self.click_at(x, y)
+
+    def screen_pixels(self, slot="main"):
+        """What Tk holds, read back from it."""
+        view = self.view(slot)
+        data = view.tk.call(view.photo, "data", "-format", "ppm")
+        size = view.photo.height(), view.photo.width(), 3
+        return np.frombuffer(data[-int(np.prod(size)) :], np.uint8).reshape(size)
+
+    # Reading
+
+    def readout(self, name):
+        return str(self.app.readouts.values[name]["text"])
+
+    def readouts(self):
+        return [self.readout(name) for name in ("W", "b", "mse", "r2")]
+
+    @property
+    def status(self):
+        return str(self.app.status.sentence["text"])
+
+    def remedy(self, label):
+        self.click(next(b for b in self.app.status.remedies if str(b["text"]).startswith(label)))
+
+    @property
+    def dialog(self):
+        return next((w for w in self.root.winfo_children() if isinstance(w, Dialog)), None)
+
+    def button(self, text, within=None):
+        return next(
+            widget
+            for widget in descendants(within or self.root)
+            if widget.winfo_class() in ("TButton", "TCheckbutton", "TMenubutton", "Button")
+            and widget.winfo_viewable()
+            and text in str(widget["text"])
+        )
+
+    def texts(self):
+        """Every piece of text that a widget is showing."""
+        for widget in descendants(self.root):
+            if not widget.winfo_viewable():
+                continue
+            if isinstance(widget, tk.Text):
+                yield widget.get("1.0", "end")
+            elif isinstance(widget, tk.Entry):
+                yield widget.get()
+            elif widget.winfo_class() == "Treeview":
+                yield from (
+                    " ".join(map(str, widget.set(row).values())) for row in widget.get_children()
+                )
+            elif "text" in widget.keys():  # noqa: SIM118 - a widget is not a dict
+                yield str(widget["text"])

@@ -128,7 +128,7 @@ class Kit:
     def options(self, widget: W, **values: Callable[[], Any]) -> W:
         """Keeps each of the widget's options equal to its function."""
         for name, value in values.items():
-            self.follow(widget, value, lambda new, name=name: widget.configure({name: new}))  # type: ignore[misc]
+            self.follow(widget, value, lambda new, name=name: widget.configure(**{name: new}))  # type: ignore[misc]
         return widget
 
     def shown_if(self, widget: W, condition: Callable[[], object]) -> W:

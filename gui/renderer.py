@@ -7,7 +7,7 @@ from gui.clock import FRAME_SECONDS
 from gui.kit import Kit
 from gui.widgets.plot_view import PlotView
 
-_WIDGET_SECONDS = 1 / 12  # while a run plays, numbers change no faster than they can be read
+_WIDGET_SECONDS = 1 / 10  # while a run plays, numbers change no faster than they can be read
 _BUDGET_SECONDS = 0.012  # past this, side plots wait a turn so that the main one shows at once
 _LONGEST_TICK = 0.25
 
@@ -17,7 +17,7 @@ class Renderer:
         self, kit: Kit, views: Sequence[PlotView], watchers: Sequence[Callable[[], None]]
     ) -> None:
         self._kit, self._views, self._watchers = kit, views, watchers
-        self._changed = True
+        self._changed, self._plot_went_first = True, True
         self._ticked: float | None = None
         self._refreshed = self._next_frame = 0.0
         self._waiting: PlotView | None = None
@@ -26,7 +26,7 @@ class Renderer:
     @property
     def is_current(self) -> bool:
         """Whether every change that was asked for has been drawn."""
-        return not (self._changed or self._waiting)
+        return not self._changed and (self._kit.workspace.playback.playing or not self._waiting)
 
     def request(self) -> None:
         self._changed = True
@@ -44,23 +44,32 @@ class Renderer:
                 self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 3)
             kit.clock.after(self._next_frame - time.perf_counter(), self.frame)
 
-        if (
-            self._changed
-            or playing != was_playing
-            or (playing and now - self._refreshed > _WIDGET_SECONDS)
-        ):
+        if self._changed and not playing and not self._plot_went_first:
+            # The plot is under the hand, so it is painted before the widgets are even asked.
+            self._plot_went_first = True
+            kit.clock.after(0, self.frame)
+            self._views[0].render(workspace.scene)
+            return
+        self._plot_went_first = False
+        stale = playing != was_playing or (playing and now - self._refreshed > _WIDGET_SECONDS)
+        if self._changed or stale:
             self._changed, self._refreshed = False, now
             for watch in self._watchers:
                 watch()
             kit.refresh()
             kit.root.update_idletasks()  # so that no plot is drawn at a size that it has lost
-        main, *side = self._views
-        main.render(workspace.scene)
-        # Whichever had to wait goes first next time, and goes however late it is.
-        for view in sorted(side, key=lambda view: view is not self._waiting):
-            if view is not self._waiting and time.perf_counter() - now > _BUDGET_SECONDS:
+        self._draw(now + _BUDGET_SECONDS, playing=playing)
+
+    def _draw(self, deadline: float, *, playing: bool) -> None:
+        """The main plot every time. While a run plays, the side plots take it in turns."""
+        (main, *side), scene = self._views, self._kit.workspace.scene
+        main.render(scene)
+        overdue, self._waiting = self._waiting, None
+        for place, view in enumerate(sorted(side, key=lambda view: view is not overdue)):
+            late = time.perf_counter() > deadline and view is not overdue
+            if late or (playing and place):
                 self._waiting = view
-                kit.clock.after(0, self.frame)
+                if not playing:
+                    self._kit.clock.after(0, self.frame)
                 return
-            view.render(workspace.scene)
-        self._waiting = None
+            view.render(scene)

@@ -1,5 +1,7 @@
 """Slow work, off the main thread. Results come back on it, and stale ones are dropped."""
 
+import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -117,3 +119,9 @@ class Worker:
             raise job.error
         else:
             job.done(job.result)
+
+
+def favour_the_window() -> None:
+    """Call once the window is built."""
+    sys.setswitchinterval(0.0005)  # each call into Tk waits this long for a busy worker
+    gc.freeze()  # start-up's objects live for good, and need not be searched again

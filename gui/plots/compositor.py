@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gui.plots.plot import Plot
 
-_BAND = 32  # rows: a slanted line changes a short stretch of each band
+_BAND = 40  # rows: a slanted line changes a short stretch of each band
 
 
 class Compositor:
@@ -28,32 +28,20 @@ class Compositor:
         if not dirty:
             return False
         lowest = min(layer.depth for layer in dirty)
-        visible = [
-            [a for plot in self._plots for a in plot.layers[depth].artists if a.get_visible()]
-            for depth in range(3)
-        ]
+        renderer = self.canvas.get_renderer()
         if lowest == 0:
-            self._draw_without([*visible[1], *visible[2]])
+            self.canvas.figure.patch.draw(renderer)
         else:
             self.canvas.restore_region(self._under[lowest])
-        renderer = self.canvas.get_renderer()
-        for depth in range(max(lowest, 1), 3):
+        for depth in range(lowest, 3):
             if depth > lowest:
                 self._under[depth] = self.canvas.copy_from_bbox(self.canvas.figure.bbox)
-            for artist in visible[depth]:
-                artist.draw(renderer)
+            for artist in (a for plot in self._plots for a in plot.layers[depth].artists):
+                if artist.get_visible():
+                    artist.draw(renderer)
         for layer in dirty:
             layer.dirty = False
         return True
-
-    def _draw_without(self, artists: list[Any]) -> None:
-        for artist in artists:
-            artist.set_visible(False)
-        try:
-            self.canvas.draw()
-        finally:
-            for artist in artists:
-                artist.set_visible(True)
 
 
 class Differ:

@@ -1,5 +1,6 @@
 """The main plot for one feature: points, lines and whatever is laid over them."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,25 +13,24 @@ from engine.maths.sampling import spread_evenly
 from engine.state.scene import Scene
 from engine.teaching.numbers import show, show_exact
 from gui.plots.cloud import MOST_DOTS, MOST_HOLLOW, Density, Dots, Highlights, point_legend
+from gui.plots.flat import FlatPlot
 from gui.plots.look import PIN_MARKERS, Look
-from gui.plots.plot import NOWHERE, Paper, Plot, segments
+from gui.plots.plot import NOWHERE, Paper, segments
 from gui.plots.ticks import Axis
 
 HANDLE_SHARES = (0.2, 0.8)  # of the view's width
-_MOST_RESIDUALS, _MOST_SQUARES = 100, 30
+_ALL_RESIDUALS, _SAMPLED_RESIDUALS, _MOST_SQUARES = 100, 50, 30
 _DOTS_ON_TOP = 60  # so few cost nothing to draw again over the moving lines
 _SQUARE = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
 
 
-class DataPlot(Plot):
+class DataPlot(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
-        super().__init__(look, figure)
+        super().__init__(look, figure, grid=True)
         self.cursor: tuple[float, float] | None = None  # where the keyboard would add a point
         self.handles = NOWHERE
-        self._sample, self._few = NOWHERE, (NOWHERE, False)
+        self._sample = NOWHERE
         palette, still, moving, on_axes = self.palette, self.still, self.moving, self.axes.transAxes
-        self.axes.grid(visible=True)
-        self.axes.set_axisbelow(True)
         plate = {"facecolor": palette.background, "edgecolor": "none", "alpha": 0.85, "pad": 2}
 
         self._beyond = self._add_shape(still, facecolor=palette.muted, alpha=0.12, linewidth=0)
@@ -40,7 +40,7 @@ class DataPlot(Plot):
         self._ols = self.add_line(still, **look.line("ols"))
         centred = {"transform": on_axes, "ha": "center", "va": "center"}
         self._invitation = self.add_text(still, 17, color=palette.muted, **centred)
-        corner = {"transform": on_axes, "ha": "right", "va": "bottom", "bbox": plate}
+        corner = {"transform": on_axes, "ha": "right", "va": "bottom", "plate": plate}
         self._note = self.add_text(still, 8.5, color=palette.muted, **corner)
 
         self._squares = self._add_shape(moving, linewidth=0.8)
@@ -53,8 +53,8 @@ class DataPlot(Plot):
         self._probe = self.add_line(moving, color=palette.text, linewidth=1, linestyle=(0, (2, 2)))
         self._probe.set(marker="D", markevery=[0, 1], markersize=7)
         self._cursor = self.add_line(moving, marker="+", markersize=22, color=palette.text)
-        self._gone = self.add_text(moving, 10, weight="bold", bbox=plate, **centred)
-        self._hover = self.add_text(moving, bbox=plate | {"edgecolor": palette.border, "alpha": 1})
+        self._gone = self.add_text(moving, 10, weight="bold", plate=plate, **centred)
+        self._hover = self.add_text(moving, plate=plate | {"edgecolor": palette.border, "alpha": 1})
 
     def _add_shape(self, layer: Any, **style: Any) -> PathPatch:
         return self.add(layer, PathPatch(Path(NOWHERE), visible=False, snap=True, **style))
@@ -68,7 +68,9 @@ class DataPlot(Plot):
             self._legend(scene),
             held=scene.held,
         )
-        if self.still.changed(self.framing, scene.analysis, scene.display):
+        found, method = scene.analysis, scene.experiment.method
+        fixed = scene.data, found.fit, found.mae_line, method, scene.target is None
+        if self.still.changed(self.framing, scene.display, *fixed):
             self._update_still(scene)
         if self.moving.changed(self.framing, scene, self.cursor):
             self._update_moving(scene)
@@ -113,10 +115,11 @@ class DataPlot(Plot):
         else:
             dots = data.rows, scene.is_held_out(np.arange(data.n))  # type: ignore[assignment]
         on_top = data.n <= _DOTS_ON_TOP
-        self._few = dots if on_top else (NOWHERE, False)
+        self._dots.show(*(dots if on_top else (NOWHERE, False)))
         self._many.show(*((NOWHERE, False) if on_top else dots))
 
-        most = _MOST_SQUARES if display.squares else _MOST_RESIDUALS
+        most = _ALL_RESIDUALS if data.n <= _ALL_RESIDUALS else _SAMPLED_RESIDUALS
+        most = _MOST_SQUARES if display.squares else most
         wanted = fit and (display.residuals or display.squares)
         self._sample = spread_evenly(fit.data, most) if fit and wanted else NOWHERE
         notes = [self.say("plot.density")] if dense else []
@@ -139,30 +142,31 @@ class DataPlot(Plot):
         """The line across the view, evaluated at the view's edges and never at the data's."""
         if line is None:
             return NOWHERE
-        x = np.linspace(self.x.low, self.x.high, least if line.basis.degree == 1 else 201)
+        shares = _shares(least if line.basis.degree == 1 else 201)
+        x = self.x.low + shares * (self.x.high - self.x.low)
         with np.errstate(all="ignore"):
-            y = line.predict(x[:, None])
-            span = self.y.high - self.y.low
-            if line.basis.degree == 1 and abs(y[-1] - y[0]) > 100 * span:  # all but vertical
-                wanted = np.linspace(self.y.low - span, self.y.high + span, least)
+            y, span = line.predict(x[:, None]), self.y.high - self.y.low
+            crosses = min(y[0], y[-1]) < self.y.high and max(y[0], y[-1]) > self.y.low
+            if line.basis.degree == 1 and crosses and abs(y[-1] - y[0]) > 30 * span:
+                wanted = self.y.low + (3 * shares - 1) * span  # all but upright: trace it by y
                 x, y = x[0] + (wanted - y[0]) / (y[-1] - y[0]) * (x[-1] - x[0]), wanted
-        return np.column_stack([x, y])
+        return np.array([x, y]).T
 
     def _update_moving(self, scene: Scene) -> None:
         score, display = scene.score, scene.display
         trace = self._trace(score.line if score else None)
         self.place(self._line, trace)
-        for position, artist in enumerate(self._pins, 1):
-            pinned = scene.scores[position].line if position < len(scene.scores) else None
-            points = self._trace(pinned, least=21)
+        for artist in self._pins:
+            artist.set_visible(False)
+        for position, (artist, pinned) in enumerate(
+            zip(self._pins, scene.scores[1:], strict=False)
+        ):
+            points = self._trace(pinned.line, least=21)
             self.place(artist, points)
-            artist.set_markevery(
-                ((1 + position) * len(points) // 20, max(len(points) * 3 // 10, 1))
-            )
-        self._dots.show(*self._few)
+            artist.set_markevery(((2 + position) * len(points) // 20, len(points) * 3 // 10))
         self._highlights.show(scene, lambda rows: rows)
         self._show_errors(scene, on_residuals=display.residuals, on_squares=display.squares)
-        self._mark_if_gone(scene)
+        self._mark_if_gone(trace)
         self.handles = self._handles_of(scene)
         self.place(self._handles, self.handles)
         self.place(self._cursor, self.cursor)
@@ -193,15 +197,16 @@ class DataPlot(Plot):
             )
             self._squares.set_path(_boxes(x, x2, y, y2))
 
-    def _mark_if_gone(self, scene: Scene) -> None:
+    def _mark_if_gone(self, trace: Array) -> None:
+        """Also for a line so steep that it is a mere upright stroke."""
         side = ""
-        if scene.score:
-            with np.errstate(all="ignore"):
-                y = scene.score.line.predict(np.linspace(self.x.low, self.x.high, 9)[:, None])
-                steep = abs(y[-1] - y[0]) > 30 * (self.y.high - self.y.low)
-            outside = (y > self.y.high).all() or (y < self.y.low).all()
-            if outside or (steep and scene.score.line.basis.degree == 1):
-                side = "above" if y[4] > self.y.high else "below"
+        if len(trace):
+            (left, first), (right, last), y = trace[0], trace[-1], trace[:, 1]
+            if y.min() > self.y.high or y.max() < self.y.low:
+                side = "above" if first > self.y.high else "below"
+            elif abs(right - left) < 0.1 * (self.x.high - self.x.low):
+                rising = (last > first) == (right > left)
+                side = "above" if rising == (left < (self.x.low + self.x.high) / 2) else "below"
         words = self.say(f"plot.line_is_{side}") if side else ""
         self.write(self._gone, words, (0.5, 0.96 if side == "above" else 0.09))
 
@@ -238,6 +243,11 @@ class DataPlot(Plot):
         self._hover.set(ha="right" if right else "left", va="top" if high else "bottom")
         nudge = np.where([right, high], -9, 9) * self.figure.dpi / 72
         self.write(self._hover, words, self.from_pixels(self.to_pixels(row[0]) + nudge).tolist())
+
+
+@cache
+def _shares(count: int) -> Array:
+    return np.linspace(0, 1, count)
 
 
 def _boxes(x1: Array, x2: Array, y1: Array, y2: Array) -> Path:

@@ -4,15 +4,16 @@ import numpy as np
 
 from engine.limits import MAX_DEGREE
 from engine.state.scene import Scene
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
 from gui.plots.loss_space import SteadyBox
-from gui.plots.plot import Paper, Plot
+from gui.plots.plot import Paper
 from gui.plots.ticks import Axis, log_axis
 
 _DEEPEST, _HIGHEST = 3, 4  # decades below and above the straight line's training MSE
 
 
-class DegreePlot(Plot):
+class DegreePlot(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
         self._view, ink = SteadyBox(), {"color": self.palette.points, "linewidth": 1.4}

@@ -83,10 +83,10 @@ class Look:
     palette: Palette = LIGHT
 
     def font(self, size: float = 9.5, *, color: str = "", **options: Any) -> dict[str, Any]:
-        """Options for any Text. DejaVu comes first because Korean fonts lack − and ŷ."""
+        """Options for any Label. DejaVu comes first because Korean fonts lack − and ŷ."""
         families = ["DejaVu Sans", *filter(None, [hangul_font()])]
         color = color or self.palette.text
-        return {"family": families, "size": size, "color": color, "parse_math": False, **options}
+        return {"family": families, "size": size, "color": color, **options}
 
     def line(self, meaning: str) -> dict[str, Any]:
         palette = self.palette

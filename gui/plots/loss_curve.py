@@ -10,9 +10,10 @@ from engine.state.analysis import Analysis
 from engine.state.playback import timeline_share, timeline_step
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
 from gui.plots.loss_space import SteadyBox
-from gui.plots.plot import Paper, Plot
+from gui.plots.plot import Paper
 from gui.plots.ticks import CHARACTER, Axis, brief, log_axis
 from gui.plots.trails import Trails
 
@@ -23,7 +24,7 @@ def _log(mse: ArrayLike) -> Array:
     return np.log10(np.clip(mse, 1e-300, 1e300))
 
 
-class LossCurve(Plot):
+class LossCurve(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
         self._view, self._last, self._pace = SteadyBox(), 0, 1

@@ -5,11 +5,13 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 
 from engine.maths.dataset import Array
+from engine.maths.forecast import LANDED
 from engine.maths.loss_surface import Surface
 from engine.state.scene import Scene
 from gui.plots import loss_space
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look, Palette
-from gui.plots.plot import Paper, Plot
+from gui.plots.plot import Paper
 from gui.plots.ticks import Axis
 from gui.plots.trails import Trails
 
@@ -23,20 +25,17 @@ def shades(palette: Palette, depths: Array) -> Array:
     return hill + depths[:, None] * (valley - hill)
 
 
-class LossMap(Plot):
+class LossMap(FlatPlot):
     surface: Surface
 
     def __init__(self, look: Look, figure: Paper) -> None:
-        super().__init__(look, figure)
+        super().__init__(look, figure, ground=look.palette.hill)
         palette, self._view = self.palette, loss_space.SteadyBox()
-        self.axes.set_facecolor(palette.hill)
         colours = shades(palette, np.arange(1, _CONTOURS + 1) / _CONTOURS)
         contours = PolyCollection([], facecolors=colours, edgecolors="none", closed=False)
         self._contours = self.add(self.still, contours)
         self._trails = Trails(self)
         self._star = self.add_line(self.still, marker="*", markersize=13, color=palette.ols)
-        corner = {"transform": self.axes.transAxes, "va": "bottom"}
-        self._note = self.add_text(self.still, 8.5, **corner)
         self._arrow = self.add_line(self.moving, color=palette.text, linewidth=1.3)
         self._planned: tuple[object, ...] = ()
 
@@ -53,8 +52,6 @@ class LossMap(Plot):
             self.place(self._star, surface.minimum if scene.target else None)
             routes = [surface.project(loss_space.route(run, where)) for run in scene.analysis.runs]
             self._trails.plan(scene, routes)
-            held = self.say("plot.others_at_ols") if len(where.minimum) > 2 else ""
-            self.write(self._note, held, (0.02, 0.02))
         if self.moving.changed(self.framing, scene.analysis, surface, scene.step):
             places = surface.project(loss_space.positions(scene, where))
             self._trails.advance(scene, places)
@@ -66,19 +63,21 @@ class LossMap(Plot):
         subject = loss_space.subject_of(where, surface.pair)
         low, high = self._view.around(low, high, subject, held=scene.held)
         names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
+        legend = [(self.say("plot.others_at_ols"), {"linestyle": "none"})] * (
+            len(where.minimum) > 2
+        )
         for _ in range(2 if where.standardized else 1):  # the margins settle on the first pass
             middle, half = (low + high) / 2, (high - low) / 2
             if where.standardized:  # equal scales, or the round bowl would look oval
                 half = (half / self.axes.bbox.size).max() * self.axes.bbox.size
             x, y = map(Axis, (middle - half).tolist(), (middle + half).tolist(), names)
-            self.set_frame(x, y, held=scene.held)
+            self.set_frame(x, y, legend, held=scene.held)
 
     def _downhill(self, scene: Scene, place: Array) -> Array | None:
         """An arrow of fixed length, along the step that plain descent would take from here."""
         where, score = self.surface.landscape, scene.scores[0]
-        if not ((self.low <= place) & (place <= self.high)).all() or score.mse <= score.fit.floor:
-            return None
-        if score.fit.excess(score.line) < (1e-3 * score.fit.y_scale) ** 2:
+        inside = ((self.low <= place) & (place <= self.high)).all()
+        if not inside or score.mse - score.fit.floor <= (LANDED * score.fit.y_scale) ** 2:
             return None
         slope = self.surface.project(where.gradient(where.coefs_of(score.line)))
         on_screen = -slope / (self.high - self.low) * self.axes.bbox.size

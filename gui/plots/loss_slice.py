@@ -7,12 +7,13 @@ from engine.state.scene import Scene
 from engine.teaching.naming import term_name
 from engine.teaching.numbers import show
 from gui.plots import loss_space
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
-from gui.plots.plot import Paper, Plot
+from gui.plots.plot import Paper
 from gui.plots.ticks import Axis
 
 
-class LossSlice(Plot):
+class LossSlice(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
         palette, self._view = self.palette, loss_space.SteadyBox()
@@ -22,7 +23,7 @@ class LossSlice(Plot):
         )
         self._dot = self.add_line(self.moving, marker="o", markersize=8)
         plate = {"facecolor": palette.background, "edgecolor": "none", "alpha": 0.85, "pad": 1}
-        top = {"transform": self.axes.transAxes, "ha": "center", "va": "top", "bbox": plate}
+        top = {"transform": self.axes.transAxes, "ha": "center", "va": "top", "plate": plate}
         self._slope = self.add_text(self.moving, 9, **top)
         self._planned: tuple[object, ...] = ()
 

@@ -10,13 +10,14 @@ from engine.maths.sampling import with_outliers
 from engine.state.display import padded
 from engine.state.scene import Scene
 from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, point_legend
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
 from gui.plots.loss_space import SteadyBox
-from gui.plots.plot import Paper, Plot
+from gui.plots.plot import Paper
 from gui.plots.ticks import Axis
 
 
-class _Scatter(Plot):
+class _Scatter(FlatPlot):
     LARGEST_DOT = 9.0
 
     def __init__(self, look: Look, figure: Paper) -> None:
@@ -27,7 +28,7 @@ class _Scatter(Plot):
         self._note = self.add_text(self.still, 8.5, color=self.palette.muted, **corner)
         self._dots, self._highlights = Dots(self, self.moving), Highlights(self, self.moving)
         plate = {"facecolor": self.palette.background, "edgecolor": "none", "alpha": 0.85}
-        self._gone = self.add_text(self.moving, 9, bbox=plate, **corner | {"va": "top"})
+        self._gone = self.add_text(self.moving, 9, plate=plate, **corner | {"va": "top"})
         self._planned: tuple[object, ...] = ()
 
     @abstractmethod

@@ -24,7 +24,6 @@ class SpacePlot(Plot):
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
-        self.axes.set_axis_off()
         self.box: Sequence[Axis] = ()
         self._view = np.eye(3)
         self._seen: tuple[object, ...] = ()
@@ -56,14 +55,11 @@ class SpacePlot(Plot):
 
     def set_box(self, box: Sequence[Axis], camera: tuple[float, float]) -> None:
         width, height = self.size
-        self._unit = max(min((width - 70) / 1.42, (height - 34) / 1.3), 10)  # points a side
+        self._unit = max(min((width - 66) / 1.42, (height - 34) / 1.3), 10)  # points a side
         if self.frame.changed(self.size, self.figure.dpi):
             across, up = width / self._unit / 2, height / self._unit / 2
-            self.x, self.y = (
-                Axis(-across, across),
-                Axis(-up - 10 / self._unit, up - 10 / self._unit),
-            )
-            self.axes.set(xlim=(self.x.low, self.x.high), ylim=(self.y.low, self.y.high))
+            left, down = 17 / self._unit, 10 / self._unit  # that is where the labels are
+            self.set_limits(Axis(-across - left, across - left), Axis(-up - down, up - down))
         if (seen := (box, camera, self.size, self.figure.dpi)) == self._seen:
             return
         self._seen, self.box, self.framing = seen, box, self.framing + 1
@@ -92,7 +88,7 @@ class SpacePlot(Plot):
         length = np.linalg.norm(self.flatten(np.eye(3)[side] / 2 + 0.5)[:2]) * 2 * self._unit
         marks = axis.marks(min(length, 130), across=False)[:_MOST_TICKS] if length > 30 else []
         spots = np.tile(edge, (len(marks), 1))
-        spots[:, side] = [(value - axis.low) / (axis.high - axis.low) for value, _ in marks]
+        spots[:, side] = [axis.share(value) for value, _ in marks]
         gap = np.array([6 + 2.6 * max((len(text) for _, text in marks), default=0), 10])
         for position, number in enumerate(self._numbers[side]):
             if position < len(marks):

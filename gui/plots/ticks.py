@@ -18,6 +18,9 @@ class Axis:
     label: str = ""
     ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers, as many as fit
 
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
     def marks(self, length: float, *, across: bool) -> Sequence[tuple[float, str]]:
         """For an axis `length` points long."""
         if self.ticks is not None:

@@ -6,12 +6,13 @@ import numpy as np
 
 from engine.state.display import padded
 from engine.state.scene import Scene
+from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
-from gui.plots.plot import Paper, Plot, segments, shortened
+from gui.plots.plot import Paper, segments, shortened
 from gui.plots.ticks import Axis
 
 
-class WeightsPlot(Plot):
+class WeightsPlot(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
         self._zero = self.add_line(self.still, color=self.palette.border, linewidth=1)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.backends._backend_tk import blit
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from engine.maths.dataset import Array
 from engine.state.scene import Scene
@@ -33,6 +32,7 @@ class PlotView(tk.Canvas):
         self._kit, self.name = kit, name
         self.photo = tk.PhotoImage(master=self)
         self.create_image(0, 0, image=self.photo, anchor="nw")
+        self.frames = 0
         self._made: tuple[object, ...] = ()
         self._size = self._drawn_size = (1, 1)
         kit.options(self, background=lambda: kit.palette.background)
@@ -100,7 +100,8 @@ class PlotView(tk.Canvas):
             self.photo.configure(width=width, height=height)
         self.plot.update(scene)
         if self.compositor.draw():
+            self.frames += 1
             pixels = self.compositor.pixels
             for left, right, top, bottom in self._differ.strips(pixels):
-                strip = Bbox(np.array([[left, height - bottom], [right, height - top]]))
-                blit(self.photo, pixels, _NO_ALPHA, strip)
+                corners = np.array([[left, height - bottom], [right, height - top]], dtype=float)
+                blit(self.photo, pixels, _NO_ALPHA, corners)

@@ -1,0 +1,59 @@
+"""Times every feature beside its baseline: python -m tests.benchmark [PART …] [--sizes N …]"""
+
+import argparse
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmark import headless
+from tests.benchmark.common import SIZES, write_points
+
+IN_A_WINDOW = ("start", "play", "events", "blocking", "memory")
+PARTS = ("engine", "fit", *IN_A_WINDOW)
+
+
+def screen():
+    if not shutil.which("Xvfb"):
+        return contextlib.nullcontext()
+    from pyvirtualdisplay import Display
+
+    return Display(size=(2560, 1600), extra_args=["-dpi", "96"])
+
+
+def in_new_process(folder, *words):
+    """With a profile of its own, so that no real preferences or unsaved work are touched."""
+    profile = tempfile.mkdtemp(dir=folder)
+    command = [sys.executable, "-m", "tests.benchmark.window", *map(str, words)]
+    subprocess.run(
+        command,
+        env=os.environ
+        | dict.fromkeys(["REGRESSION_LAB_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"], profile),
+        check=True,
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}, soak")
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name, screen():
+        folder = Path(name)
+        files = {n: write_points(folder, n) for n in arguments.sizes}
+        for part in arguments.parts or PARTS:
+            print(f"\n{part}", flush=True)
+            if part == "engine":
+                headless.engine(arguments.sizes)
+            elif part == "fit":
+                headless.fit(files, folder)
+            else:
+                once = {"start": [min(files)], "soak": [max(files)]}
+                for n in once.get(part, files):
+                    in_new_process(folder, part, files[n], n)
+
+
+main()

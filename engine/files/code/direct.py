@@ -28,7 +28,7 @@ def formula(plan: Plan) -> Lines:
             "b = y.mean() - w * x.mean()",
         ]
     if plan.is_scalar:
-        return [*lines, "w = np.sum(x * y) / np.sum(x ** 2.0)"]
+        return [*lines, "w = np.sum(x * y) / np.sum(x ** 2)"]
     options = f", rcond={_cutoff(plan)}" if plan.is_scaled else ""
     if not plan.fit.has_intercept:
         return [*lines, f"{w} = np.linalg.lstsq({inputs}, y{options})[0]"]

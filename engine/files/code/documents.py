@@ -72,7 +72,7 @@ def script(scene: Scene, say: Catalog) -> str:
 
 
 def _notebook(parts: list[str]) -> bytes:
-    empty = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    empty: dict = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
     cells = [empty | {"source": part.splitlines(keepends=True)} for part in parts]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     book = {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 4}

@@ -10,14 +10,28 @@ def _evens_powers(plan: Plan) -> bool:
     return plan.degree > 1 and bool(plan.fit.tied_terms) and not plan.run
 
 
+def _factors_out_x(plan: Plan) -> bool:
+    """A curve through a far-off origin is x times a curve in centred x, or it loses digits."""
+    data = plan.fit.data
+    solved = plan.is_scaled and plan.degree > 1 and not (plan.run or plan.fit.has_intercept)
+    return solved and not data.low[0] <= 0 <= data.high[0]
+
+
+def _is_centred(plan: Plan) -> bool:
+    return plan.fit.has_intercept or _factors_out_x(plan)
+
+
 def preparation(plan: Plan) -> Lines:
     if not plan.is_prepared:
         return []
     lines, terms, x = [], plan.x, plan.x
     if plan.is_scaled:
         lines += [*plan.note("standardize" if plan.run else "scale"), *_scales(plan)]
-        terms = f"({x} - mean) / spread" if plan.fit.has_intercept else f"{x} / spread"
-    if plan.degree > 1:
+        terms = f"({x} - mean) / spread" if _is_centred(plan) else f"{x} / spread"
+    if _factors_out_x(plan):
+        lines += [*plan.note("powers_through_origin"), f"powers = np.arange({plan.degree})"]
+        terms = f"{x} * ({terms}) ** powers"
+    elif plan.degree > 1:
         lines += [*plan.note("powers"), f"powers = np.arange(1, {plan.degree + 1})"]
         terms = f"({terms}) ** powers" if plan.is_scaled else f"{terms} ** powers"
     if _evens_powers(plan):
@@ -35,12 +49,12 @@ def _scales(plan: Plan) -> Lines:
     constant = fit.data.low[:-1] == fit.data.high[:-1]
     if _evens_powers(plan):
         mean = number(fit.line.basis.centre[0])
-    if not (fit.has_intercept or plan.run):  # with no centring, it is the size that matters
+    if not (_is_centred(plan) or plan.run):  # with no centring, it is the size that matters
         spread = f"np.sqrt(np.mean({x} ** 2{axis and ', '}{axis}))"
         constant &= fit.data.low[:-1] == 0
     if constant.all():
         spread = f"np.ones({fit.data.d})" if axis else "1"
-    lines = [f"mean = {mean}"] * fit.has_intercept + [f"spread = {spread}"]
+    lines = [f"mean = {mean}"] * _is_centred(plan) + [f"spread = {spread}"]
     if constant.any() and not constant.all():
         columns = np.flatnonzero(constant).tolist()
         lines += [*plan.note("constant"), f"spread[{columns}] = 1"]
@@ -55,6 +69,16 @@ def units(plan: Plan) -> Lines:
     if not plan.is_scaled:
         return [] if has_intercept or plan.uses_sklearn else no_intercept
     lines, weights = plan.note("units"), plan.w + " / sizes" * _evens_powers(plan)
+    z = "z = np.polynomial.Polynomial([-mean / spread, 1 / spread])"
+    if _factors_out_x(plan):
+        curve = f"curve = np.polynomial.Polynomial({weights})(z).coef"
+        return [
+            *lines,
+            z,
+            curve,
+            f"W = np.pad(curve, (0, {plan.degree} - len(curve)))",
+            *no_intercept,
+        ]
     if not has_intercept:
         return [
             *lines,
@@ -66,7 +90,7 @@ def units(plan: Plan) -> Lines:
         return [*lines, f"{w} = {weights} / spread", f"b = b_z - {w} {product} mean"]
     return [
         *lines,
-        "z = np.polynomial.Polynomial([-mean / spread, 1 / spread])",
+        z,
         f"curve = np.polynomial.Polynomial([b_z, *{weights}])(z).coef",
         f"b, W = curve[0], np.pad(curve[1:], (0, {plan.degree + 1} - len(curve)))",
     ]

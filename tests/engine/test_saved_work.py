@@ -1,0 +1,285 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from msgspec import structs
+
+from engine.files import saved_work
+from engine.files.atomic import atomic_write
+from engine.files.saved_work import Setup, load, save
+from engine.maths.dataset import Column, Dataset
+from engine.maths.descent import Descent
+from engine.maths.line import Basis, Line
+from engine.messages import Refusal
+from engine.progress import Cancelled
+from engine.state.analysis import analyse
+from engine.state.display import Display, Viewport
+from engine.state.experiment import Experiment, Model, Source
+from engine.state.scene import Scene
+from engine.state.workspace import Work
+from engine.teaching.catalog import Catalog
+from engine.teaching.diagnosis import diagnose
+from engine.teaching.generator import Recipe, generate
+from engine.teaching.samples import SAMPLES, sample
+
+ROOT = Path(__file__).parents[2]
+FIXTURE = ROOT / "tests/fixtures/format-1.reglab"
+EVERY_FIELD = Work(
+    Experiment(
+        data=Dataset.of(
+            [[2, 40.5], [4, 55], [6, 0.1 + 0.2], [8, 86], [9, 1e-7], [11, 97]],
+            [Column("hours", "hours", "study_time"), Column('점수 "rows": [', "점")],
+        ),
+        source=Source("sample", "study-hours", edited=True),
+        method="gd",
+        model=Model(degree=2, intercept=False, holdout=0.25, holdout_seed=7),
+        descent=Descent(
+            loss="half-mse",
+            rate=0.001,
+            epochs=50,
+            tol=1e-5,
+            standardize=True,
+            start="chosen",
+            start_line=Line(Basis((1.0,), (2.0,), 2), (0.0, 1.5, -0.25)),
+            seed=3,
+            optimizer="mini-batch",
+            batch_size=2,
+            momentum=0.5,
+        ),
+        pinned_runs=(Descent(optimizer="adam", rate=0.1, epochs=20),),
+        guess=Line.of([7.0], 25.0),
+        pinned_guesses=(Line.of([3.0], 0.0),),
+        revealed=True,
+        mae_line=True,
+    ),
+    Display(
+        viewport=Viewport(-1.0, 12.0, -5.0, 110.0),
+        residuals=False,
+        squares=True,
+        ols_line=False,
+        mean_line=True,
+        residual_plot=True,
+        upper_plot="surface",
+        lower_plot="degrees",
+        tab="code",
+        code_style="sklearn",
+        pair=(2, 1),
+        camera=(30.0, 45.0),
+        probe=(7.0,),
+        speed=5.0,
+    ),
+    step=12,
+)
+
+
+def contents(work):
+    data = work.experiment.data
+    settings = replace(work.experiment, data=None)
+    return data.columns, data.rows.tobytes(), settings, work.display, work.step
+
+
+def refusal(action, *arguments):
+    with pytest.raises(Refusal) as caught:
+        action(*arguments)
+    assert "{" not in Catalog("ko").say(caught.value.message)
+    return caught.value.message.key
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "수업.reglab"
+
+
+def altered(path, place, value):
+    document = inner = json.loads(FIXTURE.read_bytes())
+    *outer, last = (int(step) if step.isdigit() else step for step in place.split("."))
+    for step in outer:
+        inner = inner[step]
+    inner[last] = value
+    path.write_text(json.dumps(document))
+    return path
+
+
+def test_format_1_still_opens():
+    assert contents(load(FIXTURE)) == contents(EVERY_FIELD)
+
+
+def test_the_fixture_and_the_format_leave_no_field_out():
+    experiment = EVERY_FIELD.experiment
+    for record in experiment.model, experiment.descent, experiment.source, EVERY_FIELD.display:
+        assert all(getattr(record, f.name) != f.default for f in structs.fields(record))
+    saved = {"data", "table", *Setup.__struct_fields__} - {"columns"}
+    assert saved == {field.name for field in fields(Experiment)}
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        Work(),
+        EVERY_FIELD,
+        Work(sample("study-and-coffee")),
+        Work(generate(Recipe(size=40_000))),
+        Work(Experiment(data=Dataset.of([[5e-324, -0.0], [1e100, 1 / 3]]))),
+        Work(sample("three-points").with_descent(start_line=Line.of([1, 2, 3], 0, degree=3))),
+        Work(replace(sample("study-and-coffee"), guess=Line.of([1], 0)), Display(pair=(9, 0))),
+    ],
+)
+def test_work_comes_back_exactly_from_plain_json(path, work):
+    save(path, work)
+    assert contents(load(path)) == contents(work)
+    assert json.loads(path.read_bytes())["rows"] == work.experiment.data.rows.tolist()
+
+
+def test_every_built_in_name_is_accepted():
+    for name, entry in SAMPLES.items():
+        setup = Setup(columns=entry.columns, source=Source("sample", name))
+        assert setup.experiment(Dataset(entry.columns)).source.name == name
+
+
+def test_numpy_scalars_and_broken_text_are_saved(path):
+    experiment = replace(sample("three-points"), source=Source("file", "caf\udce9.csv"))
+    save(path, Work(experiment, Display(probe=(np.float64(2.5),)), np.int64(3)))
+    work = load(path)
+    assert (work.experiment.source.name, work.display.probe, work.step) == ("caf?.csv", (2.5,), 3)
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 3, "sort_keys": True}])
+@pytest.mark.parametrize("piece", [1, 7, 1000])
+def test_an_editor_may_lay_it_out_anew(path, monkeypatch, layout, piece):
+    monkeypatch.setattr(saved_work, "_PIECE_BYTES", piece)
+    text = json.dumps(json.loads(FIXTURE.read_bytes()), **layout)
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
+    assert contents(load(path)) == contents(EVERY_FIELD)
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "key"),
+    [
+        ("format", 2, "file.newer"),
+        ("program", "Another", "file.foreign"),
+        ("rows.0", [1e101, 0], "data.too_large"),
+        *(
+            (place, value, "file.damaged")
+            for place, value in [
+                ("format", 0),
+                ("rows", [[1, 2, 3, 4]]),
+                ("rows", [[]]),
+                ("rows.1", [1]),
+                ("rows.1", [1, "2"]),
+                ("rows.1", [1, float("nan")]),
+                ("playhead", -1),
+                ("experiment.columns", [{"name": "x"}]),
+                ("experiment.columns.0.key", "unknown"),
+                ("experiment.columns.0.key", "sales"),  # which has no unit
+                ("experiment.source.name", "unknown"),
+                ("experiment.descent.rate", 0),
+                ("experiment.pinned_runs", [{}] * 5),
+                ("experiment.guess.coefs", [1]),
+                ("experiment.guess", {"basis": {"centre": [], "scale": []}, "coefs": [1]}),
+            ]
+        ),
+    ],
+)
+def test_a_bad_file_gets_its_sentence(path, place, value, key):
+    assert refusal(load, altered(path, place, value)) == key
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [("viewport", [1, 1, 0, 1e300]), ("probe", [1, 2]), ("camera", [1e300, 0]), ("pair", [-1, 0])],
+)
+def test_a_view_that_cannot_be_shown_is_reset(path, place, value):
+    work = load(altered(path, f"display.{place}", value))
+    assert work.display.viewport.is_usable
+    assert list(getattr(work.display, place) or ()) != value
+    assert diagnose(Scene(analyse(work.experiment), work.display, work.step)).sentences
+
+
+def test_an_own_line_needs_a_straight_model(path):
+    assert load(altered(path, "experiment.method", "mine")).experiment.method == "ols"
+
+
+def test_a_file_cut_short_is_never_taken_for_whole(path):
+    whole = FIXTURE.read_bytes().rstrip()
+    for length in [*range(50, len(whole), 37), *range(len(whole) - 60, len(whole))]:
+        path.write_bytes(whole[:length])
+        assert refusal(load, path) == "file.damaged"
+
+
+def test_other_files_are_refused(path):
+    assert refusal(load, path) == "file.missing"
+    assert refusal(load, path.parent) == "file.not_read"
+    for content in b"", b"x,y\n1,2\n", b"\x89PNG\xff", b"[" * 100_000:
+        path.write_bytes(content)
+        assert refusal(load, path) == "file.foreign"
+
+
+@pytest.mark.parametrize(
+    ("code", "key"),
+    [(errno.ENOSPC, "disk_full"), (errno.EACCES, "not_allowed"), (errno.EIO, "not_written")],
+)
+@pytest.mark.parametrize("call", ["os.fsync", "pathlib.Path.replace"])
+def test_a_failed_write_leaves_only_the_old_file(path, monkeypatch, call, code, key):
+    def fail(*_):
+        raise OSError(code, "")
+
+    path.write_text("old")
+    monkeypatch.setattr(call, fail)
+    assert refusal(save, path, EVERY_FIELD) == f"file.{key}"
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_a_missing_folder_is_refused(path):
+    assert refusal(save, path / "work.reglab", Work()) == "file.no_folder"
+
+
+def test_cancelling_leaves_only_the_old_file(path):
+    def cancel(_):
+        raise Cancelled
+
+    path.write_text("old")
+    with pytest.raises(Cancelled):
+        save(path, EVERY_FIELD, cancel)
+    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+    with pytest.raises(Cancelled):
+        load(FIXTURE, cancel)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_a_link_and_a_private_mode_survive_a_write(path):
+    path.touch(0o600)
+    link = path.with_name("link")
+    link.symlink_to(path)
+    with atomic_write(link) as file:
+        file.write(b"new")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", 0o600)
+
+
+STALLING_SAVE = """
+import sys
+from engine.files.saved_work import Work, save
+from engine.teaching.generator import Recipe, generate
+
+def stall(share):
+    if share > 0.5:
+        print("half written", flush=True)
+        sys.stdin.read()
+
+save(sys.argv[1], Work(generate(Recipe(size=60_000))), stall)
+"""
+
+
+def test_a_process_killed_mid_save_leaves_the_old_file(path):
+    save(path, EVERY_FIELD)
+    command, pipe = [sys.executable, "-c", STALLING_SAVE, path], subprocess.PIPE
+    with subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, text=True) as process:
+        assert process.stdout.readline() == "half written\n"
+        process.kill()
+        process.wait()
+    assert contents(load(path)) == contents(EVERY_FIELD)

@@ -8,7 +8,7 @@ from gui.kit import Kit
 from gui.widgets.plot_view import PlotView
 
 _WIDGET_SECONDS = 1 / 10  # while a run plays, numbers change no faster than they can be read
-_BUDGET_SECONDS = 0.012  # past this, side plots wait a turn so that the main one shows at once
+_BUDGET_SECONDS = 0.03  # past this, side plots wait a turn so that events are heard
 _LONGEST_TICK = 0.25
 
 
@@ -20,6 +20,7 @@ class Renderer:
         self._changed, self._plot_went_first = True, True
         self._ticked: float | None = None
         self._refreshed = self._next_frame = 0.0
+        self._turn = 0
         self._waiting: PlotView | None = None
         kit.workspace.on_change = self.request
 
@@ -52,24 +53,25 @@ class Renderer:
             return
         self._plot_went_first = False
         stale = playing != was_playing or (playing and now - self._refreshed > _WIDGET_SECONDS)
+        undisturbed = playing and not self._changed
         if self._changed or stale:
             self._changed, self._refreshed = False, now
             for watch in self._watchers:
                 watch()
             kit.refresh()
             kit.root.update_idletasks()  # so that no plot is drawn at a size that it has lost
-        self._draw(now + _BUDGET_SECONDS, playing=playing)
+        self._draw(now + _BUDGET_SECONDS, in_turns=undisturbed)
 
-    def _draw(self, deadline: float, *, playing: bool) -> None:
-        """The main plot every time. While a run plays, the side plots take it in turns."""
+    def _draw(self, deadline: float, *, in_turns: bool) -> None:
+        """The main plot every time. A side plot that has had to wait goes first, however late."""
         (main, *side), scene = self._views, self._kit.workspace.scene
         main.render(scene)
+        self._turn = (self._turn + 1) % len(side)
         overdue, self._waiting = self._waiting, None
-        for place, view in enumerate(sorted(side, key=lambda view: view is not overdue)):
-            late = time.perf_counter() > deadline and view is not overdue
-            if late or (playing and place):
+        for view in sorted(side, key=lambda view: view is not overdue):
+            if view is not overdue and time.perf_counter() > deadline:
                 self._waiting = view
-                if not playing:
-                    self._kit.clock.after(0, self.frame)
+                self._kit.clock.after(0, self.frame)
                 return
-            view.render(scene)
+            if not (in_turns and view.is_flat and view is not side[self._turn]):
+                view.render(scene)  # a flat side plot moves too little in a frame to need them all

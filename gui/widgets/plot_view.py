@@ -12,6 +12,7 @@ from engine.state.scene import Scene
 from gui.commands import IS_MAC
 from gui.kit import Kit
 from gui.plots.compositor import Compositor, Differ
+from gui.plots.flat import FlatPlot
 from gui.plots.gallery import PLOTS
 from gui.plots.plot import Plot
 from gui.pointers import POINTERS
@@ -79,6 +80,10 @@ class PlotView(tk.Canvas):
     def _resized(self, event: tk.Event) -> None:
         self._size = event.width, event.height
         self._kit.changed()
+
+    @property
+    def is_flat(self) -> bool:
+        return issubclass(PLOTS.get(self.name() or "", Plot), FlatPlot)
 
     def render(self, scene: Scene) -> None:
         kit, name, (width, height) = self._kit, self.name(), self._size

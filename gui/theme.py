@@ -26,16 +26,11 @@ _FONTS = {  # pixels, and whether bold
 
 def make_root() -> ttk.App:
     """ttkbootstrap declares DPI awareness on Windows before the root exists."""
-    ttk.Theme(
-        name="lab",
-        primary=LIGHT.descent,
-        success=LIGHT.ols,
-        info=LIGHT.guess,
-        warning=LIGHT.zones[2],
-        danger=LIGHT.alarm,
-        light={"background": LIGHT.background, "foreground": LIGHT.text},
-        dark={"background": DARK.background, "foreground": DARK.text},
-    ).register()
+    for mode, palette in ("light", LIGHT), ("dark", DARK):
+        accents = {"primary": palette.descent, "success": palette.ols, "info": palette.guess}
+        alerts = {"warning": palette.zones[2], "danger": palette.alarm}
+        ground = {mode: {"background": palette.background, "foreground": palette.text}}
+        ttk.Theme(name="lab", **accents, **alerts, **ground).register()  # type: ignore[arg-type]
     root = ttk.App("Regression Lab", "lab-light", iconphoto=str(ASSETS / "icon.png"))
     root.withdraw()
     return root

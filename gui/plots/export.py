@@ -13,11 +13,12 @@ from engine.messages import Refusal
 from engine.progress import Progress, unwatched
 from engine.state.playback import timeline_step
 from engine.state.scene import NO_POINTS, Scene
+from engine.teaching.comparison import comparison
 from engine.teaching.naming import equation
 from engine.teaching.numbers import show
 from gui.plots.compositor import Compositor
 from gui.plots.gallery import PLOTS, chosen
-from gui.plots.look import Look
+from gui.plots.look import PIN_GLYPHS, Look
 from gui.plots.plot import Plot
 
 IMAGE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -62,6 +63,13 @@ class Sheet:
                 readouts.append(f"{say('readout.test_mse')} {show(scene.test_mse(score))}")
             if scene.analysis.run:
                 readouts.append(say.say(scene.position))
+            if len(scene.scores) > 1:  # the window has a table for these
+                (heading, *_), *rows = comparison(scene)
+                named = (
+                    f"{glyph} {say.say(row[0])}"
+                    for glyph, row in zip(f"●{PIN_GLYPHS}", rows, strict=False)
+                )
+                readouts.append(f"{say.say(heading)}:  {'   '.join(named)}")
             main.write(self._equation, equation(score, say), (0.02, 0.955))
             main.write(self._readouts, "     ".join(readouts), (0.02, 0.912))
 

@@ -16,7 +16,7 @@ from gui.plots.plot import Paper, Plot, segments, shortened
 from gui.plots.ticks import CHARACTER, Axis
 
 Legend = Sequence[tuple[str, dict[str, Any]]]  # each entry's label, and the style of its line
-_TICK, _LEGEND_ROW, _SWATCH = 3, 14, 22  # points, as are all lengths here
+_TICK, _LEGEND_ROW, _SWATCH, _GAP = 3, 14, 22, 12  # points, as are all lengths here
 
 
 class FlatPlot(Plot):
@@ -96,16 +96,30 @@ class FlatPlot(Plot):
         labels = self._labels(
             "legend", [name for name, _ in entries], color=self.palette.text, va="center"
         )
-        (width, height), rows, x = self.size, 0, 0.0
-        for label, swatch in zip(labels[::-1], self._swatches[::-1], strict=True):
-            reach = _SWATCH if swatch.get_linestyle() != "None" else _SWATCH / 3
-            length = reach + 4 + label.width(self.figure.dpi)
-            if x < length + 4:
-                rows, x = rows + 1, width - 12
-            y, x = (height + 4 - rows * (_LEGEND_ROW - 1)) / height, x - length
-            label.set_position(((x + reach + 4) / width, y))
-            swatch.set(
-                data=(np.linspace(x, x + reach, 3) / width, [y] * 3), markevery=[1], visible=True
-            )
-            x -= 11
-        return rows * _LEGEND_ROW
+        reaches = [
+            _SWATCH / (3 if line.get_linestyle() == "None" else 1) for line in self._swatches
+        ]
+        lengths = [
+            r + 4 + label.width(self.figure.dpi) + _GAP
+            for r, label in zip(reaches, labels, strict=True)
+        ]
+        (width, height), rows = self.size, _wrapped(lengths, self.size[0])
+        for number, row in enumerate(rows, 1):
+            x, y = width - sum(lengths[k] for k in row), height + 4 - number * (_LEGEND_ROW - 1)
+            for k in row:
+                across = np.linspace(x, x + reaches[k], 3)
+                self._swatches[k].set(
+                    data=(across / width, [y / height] * 3), markevery=[1], visible=True
+                )
+                labels[k].set_position(((x + reaches[k] + 4) / width, y / height))
+                x += lengths[k]
+        return len(rows) * _LEGEND_ROW
+
+
+def _wrapped(lengths: Sequence[float], room: float) -> list[list[int]]:
+    rows: list[list[int]] = []
+    for position, length in enumerate(lengths):
+        if not rows or sum(lengths[k] for k in rows[-1]) + length > room:
+            rows.append([])
+        rows[-1].append(position)
+    return rows

@@ -2,6 +2,7 @@
 
 import io
 import locale
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -27,6 +28,8 @@ def _guarded(
     say = Catalog(language_asked(words) or language_for(locale.setlocale(locale.LC_CTYPE)))
     try:
         return command(parse(words, say, fitting=fitting), say)
+    except BrokenPipeError:  # the reader has left; Python would complain again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Ambiguous as doubt:
         option = "--" + doubt.option.replace("_", "-")
         names = {".": "point", ",": "comma"}
@@ -57,11 +60,11 @@ def _fit(arguments: Namespace, say: Catalog) -> int:
         for x in arguments.predict or ()
     ]
     if arguments.json:
-        print(report.as_json(scene, opened.skipped, predictions))
+        print(report.as_json(scene, opened.skipped, predictions), flush=True)
         for note in opened.notes:
             print(say.say(note), file=sys.stderr)
     else:
-        print(report.as_text(scene, opened.notes, predictions, say))
+        print(report.as_text(scene, opened.notes, predictions, say), flush=True)
     return 0
 
 

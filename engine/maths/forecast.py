@@ -10,9 +10,11 @@ from engine.maths.line import Line
 from engine.maths.modes import Modes
 from engine.maths.optimizers import AUTO_SHARE
 from engine.maths.runs import Run
+from engine.messages import Refusal
+from engine.teaching.numbers import round_down
 
 LANDED = 1e-3  # of y's spread: under a pixel on any plot that shows all the points
-_BOLD_SHARES = (0.5, 0.7, 0.9, 0.99, 0.999)  # of the limit; the quickest rate is near one of these
+_BOLD_SHARES = (0.5, 0.7, 0.9, 0.99, 0.999, 0.99999)  # of the limit; the quickest is near one
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,21 @@ def epochs_to_land(where: Landscape, start: Line, rate: float) -> int | None:
         return modes.steps_to_within(LANDED * where.fit.y_scale)
 
 
+def _when_standardized(where: Landscape, start: Line) -> int | None:
+    bowl = landscape(where.fit, where.loss, True)
+    try:
+        return epochs_to_land(bowl, start, round_down(AUTO_SHARE * bowl.limit, 2))
+    except Refusal:
+        return None
+
+
 @lru_cache(maxsize=2)
 def forecast(run: Run) -> Forecast:
     where, start = run.landscape, run.landscape.line_of(run.optimizer.start)
     bold = [epochs_to_land(where, start, share * where.limit) for share in _BOLD_SHARES]
-    round_bowl = landscape(where.fit, where.loss, True)
     return Forecast(
         at_this_rate=epochs_to_land(where, start, run.rate),
         at_auto_rate=epochs_to_land(where, start, run.auto_rate),
         at_best_rate=min((epochs for epochs in bold if epochs is not None), default=None),
-        standardized=epochs_to_land(round_bowl, start, AUTO_SHARE * round_bowl.limit),
+        standardized=_when_standardized(where, start),
     )

@@ -49,7 +49,16 @@ class Landscape:
     @cached_property
     def axes(self) -> tuple[Array, Array, Array]:
         """The SVD of `root`: the bowl's own directions, steepest first."""
-        return np.linalg.svd(self.root, full_matrices=False)
+        # The rounding of long columns swamps short ones, unless the longest come first
+        # and a short column's part in a steep direction is taken from that column alone.
+        lengths = np.abs(self.root).max(axis=0)
+        order = np.argsort(-lengths)
+        turn, triangle = np.linalg.qr(self.root[:, order])
+        left, strengths, directions = np.linalg.svd(triangle)
+        left, directions = turn @ left, directions[:, np.argsort(order)]
+        short = lengths < strengths[:, None]
+        np.divide(left.T @ self.root, strengths[:, None], out=directions, where=short)
+        return left, strengths, directions
 
     @cached_property
     def curvatures(self) -> Array:
@@ -92,6 +101,10 @@ class Landscape:
     def gradient(self, coefs: Array) -> Array:
         """The gradient over all points, taken on the reduced rows. Their sum is the data's mean."""
         return gradient(self.root, self.fit.fitted, coefs, self.weight * len(self.root))
+
+    def gap_sizes(self, coefs: Array) -> Array:
+        """How large the terms of `gaps` are, which decides how much of it is rounding."""
+        return np.abs(self.root) @ np.abs(coefs) + np.abs(self.fit.fitted)
 
     def start(self, descent: Descent) -> Array:
         line = descent.start_line

@@ -12,6 +12,7 @@ from engine.messages import Refusal
 from engine.progress import Progress, unwatched
 
 _PERFECT = 1e-10  # errors this small against y's spread may be rounding; larger ones never are
+MIN_SPREAD = 1e-120  # the squares of smaller differences, and of their errors, would vanish
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,8 @@ class Fit:
         return float(gap @ gap)
 
     def mse(self, line: Line) -> float:
+        if not self.has_intercept and line.intercept:  # such a line may lie under the floor
+            return self.reduction.mse(line)
         return float(self.mse_above_floor(self.excess(line)))
 
     def r2(self, mse: float) -> float | None:
@@ -88,12 +91,22 @@ def _cutoff(reduction: Reduction) -> float:
     return float(min(4 * ROUNDING * reduction.basis.size * (1 + offset), 1e-7))
 
 
+def _curves_through_origin(basis: Basis) -> Array:
+    """The coefficients of x, x·z, x·z², …: unlike raw powers, these stay apart far from 0."""
+    shape = basis.size, basis.degree
+    return np.eye(*shape) * (basis.centre[0] / basis.scale[0]) + np.eye(*shape, k=-1)
+
+
 def solve(reduction: Reduction, *, intercept: bool = True) -> Fit:
     basis, factor, cutoff = reduction.basis, reduction.factor, _cutoff(reduction)
     if intercept:  # fit the centred rows, then pass through the mean point
         weights, floor, tied = _solve(factor[1:, 1:-1], factor[1:, -1], cutoff)
         constant = reduction.y_centre + (factor[0, -1] - factor[0, 1:-1] @ weights)
         constant = settled(constant, reduction.deviations[-1])
+    elif basis.degree > 1 and not reduction.data.low[0] <= 0 <= reduction.data.high[0]:
+        curves = _curves_through_origin(basis)
+        shares, floor, tied = _solve(factor[:, :-1] @ curves, reduction.targets, cutoff)
+        constant, weights = curves[0] @ shares, curves[1:] @ shares
     else:
         basis, constant = Basis(basis.raw.centre, basis.scale, basis.degree), 0.0
         weights, floor, tied = _solve(reduction.root(basis)[:, 1:], reduction.targets, cutoff)
@@ -119,6 +132,9 @@ def least_squares(
     low, high = data.low[:-1], data.high[:-1]
     if (low == high).all() and (intercept or not low.any()):
         raise Refusal("fit.constant_x", names=[column.title for column in data.columns[:-1]])
+    for column, least, most in zip(data.columns, data.low, data.high, strict=True):
+        if 0 < (most - least or abs(most)) < MIN_SPREAD:
+            raise Refusal("fit.underflow", name=column.title, least=MIN_SPREAD)
     with np.errstate(all="ignore"):
         fit = solve(reduce(data, degree, progress), intercept=intercept)
         if not np.isfinite([*fit.line.weights, fit.line.intercept, fit.floor]).all():

@@ -111,9 +111,12 @@ class Line(Struct, frozen=True):
 
     def predict(self, x: ArrayLike) -> Array:
         """(n, d) → (n,)."""
-        return self.basis.terms(np.asarray(x, dtype=float)) @ self.coefs
+        return self._less(np.asarray(x, dtype=float), 0.0)
 
     def errors(self, rows: Array) -> Array:
         """e = ŷ − y, for rows of features and y."""
-        terms, y = self.basis.terms(rows[:, :-1]), rows[:, -1]
-        return settled(terms @ self.coefs - y, np.abs(y))
+        return self._less(rows[:, :-1], rows[:, -1])
+
+    def _less(self, x: Array, y: Array | float) -> Array:
+        terms = self.basis.terms(x)
+        return settled(terms @ self.coefs - y, np.abs(terms) @ np.abs(self.coefs))

@@ -38,6 +38,11 @@ class Score:
     def r2(self) -> float | None:
         return self.fit.r2(self.mse)
 
+    @cached_property
+    def distance(self) -> float:
+        """From the OLS line (root mean square), as a share of y's spread."""
+        return math.sqrt(self.fit.excess(self.line)) / self.fit.y_scale
+
     @property
     def sse(self) -> float:
         return self.mse * self.fit.data.n

@@ -14,6 +14,7 @@ from engine.maths.dataset import Array, Indices
 from engine.maths.landscape import Landscape
 from engine.maths.line import settled
 
+AT_LIMIT = 1e-12  # a rate this close to the limit, as a share of it, is the limit
 _FOREVER = 10**15
 _NO_DECAY = -700.0  # stands in for log 0, so that 0 steps still give a power of 1
 
@@ -22,12 +23,19 @@ class Modes:
     def __init__(self, landscape: Landscape, start: Array, rate: float) -> None:
         self.landscape, self.start = landscape, start
         left, self._strengths, self._directions = landscape.axes
-        self.amplitudes = landscape.gaps(start) @ left
+        rounded = landscape.gap_sizes(start) @ np.abs(left)
+        self.amplitudes = settled(landscape.gaps(start) @ left, rounded / 4)
         pull = np.minimum(rate * landscape.curvatures, 1e300)
+        pull[(pull > 2) & (pull <= 2 * (1 + AT_LIMIT))] = 2
         self._flips = pull > 1  # a negative factor: the step lands on the far side
         with np.errstate(divide="ignore"):
             logs = np.log1p(np.where(self._flips, pull - 2, -pull))
         self.log_factors = np.where(self.amplitudes == 0, 0.0, np.maximum(logs, _NO_DECAY))
+
+    @property
+    def grows(self) -> bool:
+        """Over the limit it does, unless the start has no error in the directions that grow."""
+        return bool(self.log_factors.max() > 0)
 
     def _covered(self, steps: Indices) -> Array:
         """1 − factorᵏ, accurate even where the factor is within 1e-16 of 1."""

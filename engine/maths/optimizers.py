@@ -57,6 +57,10 @@ class Batch:
             Zone("diverges", math.inf),
         )
 
+    def may_diverge(self, rate: float) -> bool:
+        """Whether `rate` lies in the last of the zones."""
+        return bool(self.zones) and rate > self.zones[-2].below
+
     def auto_rate(self) -> float:
         return AUTO_SHARE * self.landscape.limit
 
@@ -121,7 +125,12 @@ class Adam(Batch):
         return ()
 
     def auto_rate(self) -> float:
-        return float(np.abs(self.landscape.minimum - self.start).max()) / 50 or 0.001
+        where = self.landscape
+        way = float(np.abs(where.minimum - self.start).max())
+        # Every coefficient moves by about the rate: that must not throw the line out of sight.
+        room = max(np.linalg.norm(where.gaps(self.start)), where.fit.y_scale)
+        most = float(room / np.linalg.norm(where.root, axis=0).sum())
+        return min(way / 50, most) or most / 1000
 
     def auto_steps(self, rate: float) -> float:
         return 1000
@@ -150,8 +159,11 @@ class MiniBatch(Batch):
 
     def auto_steps(self, rate: float) -> float:
         # On average it follows batch descent; the jitter hides the last digits, so stop sooner.
-        share = loss_weight(self.descent.loss, self.batch_size) / self.landscape.weight
-        return min(super().auto_steps(rate * share) / 2, LOOPED_AUTO_STEPS)
+        return min(super().auto_steps(self.average_rate(rate)) / 2, LOOPED_AUTO_STEPS)
+
+    def average_rate(self, rate: float) -> float:
+        """The rate at which batch descent takes the step that this takes on average."""
+        return rate * (loss_weight(self.descent.loss, self.batch_size) / self.landscape.weight)
 
 
 class Stochastic(MiniBatch):
@@ -174,3 +186,10 @@ OPTIMIZERS: dict[OptimizerName, type[Batch]] = {
     "momentum": Momentum,
     "adam": Adam,
 }
+
+
+def optimizer_for(landscape: Landscape, descent: Descent) -> Batch:
+    optimizer = OPTIMIZERS[descent.optimizer](landscape, descent)
+    if isinstance(optimizer, MiniBatch) and optimizer.steps_per_epoch == 1:
+        return Batch(landscape, descent)  # a batch of every point, so the exact limit holds
+    return optimizer

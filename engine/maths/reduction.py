@@ -93,7 +93,7 @@ def _triangle(rows: Array) -> Array:
 def _frame(low: float, high: float) -> tuple[float, float]:
     """A round centre and scale: exact to apply, and unchanged by most edits."""
     if low == high:  # then the column centres to exactly 0, and rounding invents no slope
-        return low, 1.0
+        return low, abs(low) or 1.0
     scale = math.ldexp(1, max(math.frexp(high - low)[1], -1000))
     return round((low + high) / 2 / (scale / 16)) * (scale / 16), scale / 2
 

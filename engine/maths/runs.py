@@ -9,20 +9,21 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.limits import MAX_STEPS
+from engine.limits import MAX_MAGNITUDE, MAX_STEPS
 from engine.maths.dataset import Array, Indices
 from engine.maths.descent import Descent, gradient, loss_weight, step
 from engine.maths.landscape import landscape
 from engine.maths.least_squares import Fit
 from engine.maths.metrics import Score
-from engine.maths.modes import Modes, steps_to_shrink
-from engine.maths.optimizers import OPTIMIZERS, Batch
+from engine.maths.modes import AT_LIMIT, Modes, steps_to_shrink
+from engine.maths.optimizers import Batch, optimizer_for
 from engine.messages import Refusal
 from engine.progress import Progress, unwatched
 from engine.teaching.numbers import round_down, round_up
 
 Status = Literal["converged", "finished", "diverged"]
 BLOWN_UP = 1e12  # times the starting MSE
+_LARGEST_MSE = 1e300
 _FEWEST_AUTO_STEPS = 20
 _CHUNK = 128
 
@@ -36,9 +37,12 @@ class Run(ABC):
     def __init__(self, optimizer: Batch) -> None:
         self.optimizer, self.landscape = optimizer, optimizer.landscape
         self.descent, self.steps_per_epoch = optimizer.descent, optimizer.steps_per_epoch
-        if not Score.of(self.landscape.fit, self.landscape.line_of(optimizer.start)).is_finite:
-            raise Refusal("fit.overflow")
         self.auto_rate = round_down(optimizer.auto_rate(), 2)
+        if not 0 < self.auto_rate <= MAX_MAGNITUDE / 10:  # no useful rate could be typed or saved
+            raise Refusal("descent.overflow")
+        first = Score.of(self.landscape.fit, self.landscape.line_of(optimizer.start))
+        if not first.is_finite or first.mse > _LARGEST_MSE / BLOWN_UP:
+            raise Refusal("fit.overflow")
         self.rate = self.descent.rate or self.auto_rate
         self.epochs = self.descent.epochs or self._auto_epochs()
         self.planned_steps = self.epochs * self.steps_per_epoch
@@ -76,7 +80,7 @@ class Run(ABC):
     @property
     def is_unstable(self) -> bool:
         limit = self.optimizer.limit
-        return limit is not None and self.rate > limit * (1 + 1e-12)
+        return limit is not None and self.rate > limit * (1 + AT_LIMIT)
 
     @cached_property
     def landmarks(self) -> Indices:
@@ -86,13 +90,23 @@ class Run(ABC):
         sparse = np.geomspace(100, self.steps - 1, 100).astype(np.intp)
         return np.unique(np.concatenate([np.arange(100), sparse, sparse + 1, [self.steps]]))
 
+    @cached_property
+    def _highest_mse(self) -> float:
+        start, usual = float(self.mse_at(np.array([0]))[0]), self.landscape.fit.y_scale**2
+        if start and self.optimizer.may_diverge(self.rate):
+            return BLOWN_UP * start
+        return BLOWN_UP * max(start, usual)  # Adam leaves a near-perfect start, and comes back
+
     def _blown_up(self, mse: Array) -> NDArray[np.bool]:
-        start = self.mse_at(np.array([0]))[0] or self.landscape.fit.y_scale**2
-        return ~(mse <= min(BLOWN_UP * start, 1e300))
+        return ~(mse <= self._highest_mse)
+
+    @property
+    def _grows(self) -> bool:
+        """Whether the error would grow without bound, given epochs enough."""
+        return self.is_unstable and bool(self.landscape.gradient(self.optimizer.start).any())
 
     def _stop(self, steps: int, status: Status) -> None:
-        moved = self.landscape.gradient(self.optimizer.start).any()
-        self.status = "diverged" if status == "finished" and self.is_unstable and moved else status
+        self.status = "diverged" if status == "finished" and self._grows else status
         self.steps = steps
         while self.steps and not self.score_at(self.steps).is_finite:
             self.steps, self.status = self.steps - 1, "diverged"
@@ -105,7 +119,7 @@ class BatchRun(Run):
         super().__init__(optimizer)
         self.modes = Modes(self.landscape, optimizer.start, self.rate)
         end = self.planned_steps + 1
-        if self.is_unstable:  # the MSE is convex in the step, so it passes the mark only once
+        if self._grows:  # the MSE is convex in the step, so it passes the mark only once
             end = bisect_left(
                 range(end), True, key=lambda k: self._blown_up(self.mse_at(np.array([k])))[0]
             )
@@ -115,12 +129,16 @@ class BatchRun(Run):
         else:
             self._stop(min(end, self.planned_steps), "finished")
 
+    @property
+    def _grows(self) -> bool:
+        return self.modes.grows
+
     def _first_flat(self, before: int) -> int | None:
         tol, modes = self.descent.tol, self.modes
         if tol is None:
             return None
         first: int | None = 0
-        if not self.is_unstable:  # no partial can be under tol while the whole is this long
+        if not self._grows:  # no partial can be under tol while the whole is this long
             slopes = modes.amplitudes * self.landscape.axes[1] * self.landscape.weight
             first = steps_to_shrink(slopes, modes.log_factors, tol * math.sqrt(len(slopes)))
         size = _CHUNK
@@ -205,5 +223,5 @@ def descend(fit: Fit, descent: Descent, progress: Progress = unwatched) -> Run:
     """
     with np.errstate(all="ignore"):  # a diverging run overflows on purpose
         where = landscape(fit, descent.loss, descent.standardize)
-        optimizer = OPTIMIZERS[descent.optimizer](where, descent)
+        optimizer = optimizer_for(where, descent)
         return BatchRun(optimizer) if type(optimizer) is Batch else SteppedRun(optimizer, progress)

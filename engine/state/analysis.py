@@ -106,7 +106,12 @@ def analyse(
         done = {r.descent: r for r in known.runs} if known and known.fit is fit else {}
 
         def run(descent: Descent) -> Run:
-            return done.get(descent) or descend(fit, descent, progress)
+            try:
+                return done.get(descent) or descend(fit, descent, progress)
+            except Refusal as refusal:
+                if descent is experiment.descent:
+                    raise
+                raise Refusal("descent.pinned", why=refusal.message) from None
 
         try:
             if experiment.method == "gd":

@@ -104,7 +104,7 @@ class Scene:
         seen = self.score.fit.data
         outside = np.flatnonzero((x < seen.low[:-1]) | (x > seen.high[:-1]))
         with np.errstate(all="ignore"):
-            y = float(self.score.line.errors(np.array([[*x, 0.0]]))[0])
+            y = float(self.score.line.predict([x])[0])
         return Prediction(x, y, tuple(outside.tolist()))
 
     @property

@@ -85,11 +85,13 @@ class Workspace:
         """The same object for as long as nothing in it changes."""
         key = self.analysis, self.display, self.step, id(self.selection), self.hovered, self.held
         if key != self._scene_key:
-            stale = len(self.selection) and self.selection[-1] >= self.analysis.experiment.data.n
+            n = self.analysis.experiment.data.n  # a lagging analysis lacks the newest points
+            stale = len(self.selection) and self.selection[-1] >= n
             selection = NO_POINTS if stale else self.selection
+            hovered = None if (self.hovered or 0) >= n else self.hovered
             self._scene_key = key
             self._scene = Scene(
-                self.analysis, self.display, self.step, selection, self.hovered, self.held
+                self.analysis, self.display, self.step, selection, hovered, self.held
             )
         return self._scene
 
@@ -153,7 +155,8 @@ class Workspace:
         """Clicked points are removed. Other data is left for an empty sheet."""
         experiment = self.experiment
         if experiment.source.kind == "drawn" or self.is_parked:
-            self.edit(experiment.with_points(replace(experiment.data, blocks=())))
+            if experiment.data.n:
+                self.edit(experiment.with_points(replace(experiment.data, blocks=())))
             self.seek(0)
         else:
             self.load_data(Experiment())
@@ -217,7 +220,7 @@ class Workspace:
 
     def fit_view(self) -> None:
         data, guess = self.experiment.data, self.scene.prediction
-        if guess and abs(guess.y) < MAX_MAGNITUDE:
+        if guess and data.n and len(guess.x) == data.d and abs(guess.y) < MAX_MAGNITUDE:
             data = Dataset.of(np.array([data.low, data.high, [*guess.x, guess.y]]), data.columns)
         self.look_at(fitted_viewport(data))
 

@@ -3,7 +3,7 @@
 from engine.maths.runs import Run
 from engine.messages import Message, Text
 from engine.state.scene import Scene
-from engine.teaching.diagnosis import outcome
+from engine.teaching.descent_diagnosis import outcome
 from engine.teaching.numbers import show, show_exact
 
 

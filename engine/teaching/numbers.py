@@ -13,6 +13,7 @@ DASH = "—"
 MINUS = "−"
 _TRUSTED_DIGITS = 12  # so that 0.12345, computed as 0.123449999…, rounds as it does on paper
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_GAP_IN_DIGITS = re.compile(r"\d\s+(?!\d{3}(?!\d))\d")  # 1 000 is one number, and 1 5 is two
 
 
 def _rounded(value: float, digits: int, rounding: str) -> Decimal:
@@ -67,6 +68,9 @@ def show_limit(value: float) -> str:
 
 def read_number(text: str, *, whole: bool = False) -> float:
     """A typed number: `1e-5`, `0,01`, `−3` and full-width digits all count."""
+    # Normalising would turn 10² into 102.
+    if _GAP_IN_DIGITS.search(text) or any(unicodedata.category(c) == "No" for c in text):
+        raise Refusal("number.wanted")
     typed = "".join(unicodedata.normalize("NFKC", text).replace(MINUS, "-").split())
     grouped = _GROUPED.fullmatch(typed)
     if grouped and not whole and typed.count(",") == 1 and "." not in typed:
@@ -78,7 +82,9 @@ def read_number(text: str, *, whole: bool = False) -> float:
         value = math.nan
     if math.isnan(value):
         raise Refusal("number.wanted")
-    if abs(value) > MAX_MAGNITUDE:
+    if value < -MAX_MAGNITUDE:
+        raise Refusal("number.at_least", low=show_exact(-MAX_MAGNITUDE))
+    if value > MAX_MAGNITUDE:
         raise Refusal("number.too_large", most=MAX_MAGNITUDE)
     if whole and not value.is_integer():
         raise Refusal("number.whole_wanted")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.maths.descent import Loss
+from engine.maths.line import settled
 from engine.maths.metrics import Score
 from engine.maths.runs import Run
 from engine.messages import Message, Text
@@ -90,11 +91,12 @@ def _step(run: Run, step: int) -> Iterator[Heading | Text]:
         centre, scale = _operand(basis.centre[0]), _n(basis.scale[0])
         yield Message("working.standardized", centre=centre, scale=scale)
     elif where.standardized:
-        yield Message("working.standardized_each")
+        yield Message("working.scaled_each" if where.first_free else "working.standardized_each")
     if not over and (batch := run.batch_at(step)) is not None:
         yield Message("working.batch", count=len(batch))
     now, after = run.coefs_at(np.array([step, min(step + 1, run.steps)]))
     slopes = where.gradient(now) if over else run.gradient_at(step)
+    slopes = settled(slopes, where.weight * where.gap_sizes(now) @ np.abs(where.root))
     terms = [*range(1, basis.size), *range(where.first_free, 1)]
     plain = run.descent.optimizer not in ("momentum", "adam")
     for term in terms:
@@ -130,7 +132,10 @@ def point_listing(scene: Scene) -> Listing:
             table = np.column_stack(
                 [points, score.line.predict(points[:, :-1]), score.line.errors(points)]
             )
-        marks = np.where(scene.is_held_out(indices), "○ ", "")
+        held_out = scene.is_held_out(indices)
+        if score.mse == 0:  # what is left of the errors is rounding
+            table[~held_out, -2], table[~held_out, -1] = points[~held_out, -1], 0
+        marks = np.where(held_out, "○ ", "")
         marks = marks if batch is None else np.where(np.isin(indices, batch), "● ", marks)
         return [
             [f"{mark}{k + 1}", *map(_n, row)]

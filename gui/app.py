@@ -9,10 +9,13 @@ import ttkbootstrap as ttk
 
 from engine.teaching.catalog import Catalog
 from gui.actions import experiment
-from gui.actions.appearance import Appearance, Memory
+from gui.actions.appearance import Appearance
+from gui.actions.arguments import obey
 from gui.actions.course import Course
 from gui.actions.documents import Documents
 from gui.actions.exports import exporting
+from gui.actions.imports import Imports
+from gui.actions.memory import Memory
 from gui.actions.sources import Sources
 from gui.analyst import Analyst
 from gui.commands import IS_MAC, Command
@@ -30,6 +33,7 @@ from gui.panels.top_bar import TopBar
 from gui.panels.transport import Transport
 from gui.plots.look import Look
 from gui.renderer import Renderer
+from gui.widgets.typing_in import finish_typing
 
 _FIRST_FILE_SECONDS = 0.6  # a file that opens sooner is on the very first screen
 
@@ -49,9 +53,10 @@ class App:
         memory = Memory(kit)
         self.appearance = Appearance(kit, memory, arguments.lang)
         self.documents = Documents(kit, memory)
-        self.sources = Sources(kit, memory, self.documents)
+        imports = Imports(kit, self.documents)
+        self.sources = Sources(kit, memory, self.documents, imports)
         self.course = Course(kit, memory)
-        self.sources.launch(arguments)
+        obey(arguments, kit, imports, self.documents)
         kit.commands.add(
             *experiment.editing(workspace),
             *experiment.running(workspace),
@@ -143,8 +148,7 @@ class App:
         self.root.mainloop()
 
     def close(self) -> None:
-        self.root.focus_set()  # a field that is being typed in gives up its value
-        self.root.update()
+        finish_typing(self.root)
         if self.documents.close():
             for name in list(self.kit.worker.jobs):
                 self.kit.worker.drop(name)

@@ -11,6 +11,14 @@ from engine.messages import Refusal
 from gui.kit import Kit
 
 
+def _log(text: str) -> None:
+    print(text, file=sys.stderr)
+    with suppress(OSError):
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        with log_path().open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
+
+
 def report_errors(kit: Kit) -> None:
     seen: set[str] = set()
 
@@ -21,14 +29,11 @@ def report_errors(kit: Kit) -> None:
             kit.refuse(error)
             return
         text = "".join(traceback.format_exception(kind, error, trace))
-        if text in seen:  # an error in drawing would come again with the notice of it
-            return
-        seen.add(text)
-        print(text, file=sys.stderr)
-        with suppress(OSError):
-            log_path().parent.mkdir(parents=True, exist_ok=True)
-            with log_path().open("a", encoding="utf-8", errors="replace") as log:
-                log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
-        kit.refuse(Refusal("window.unexpected", path=str(log_path())))
+        if text not in seen:
+            seen.add(text)
+            _log(text)
+        notice = Refusal("window.unexpected", path=str(log_path()))
+        if notice.message not in kit.workspace.notice:  # drawing it may be what fails
+            kit.refuse(notice)
 
     kit.root.report_callback_exception = report

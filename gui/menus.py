@@ -4,10 +4,12 @@ import tkinter as tk
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import ttkbootstrap as ttk
 
 from gui.kit import Kit
+from gui.widgets.typing_in import finish_typing
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class LiveMenu(ttk.Menu):
 
     def fill(self) -> None:
         kit = self._kit
+        finish_typing(kit.root)
         self.delete(0, "end")
         for entry in self._entries():
             if entry is None:
@@ -72,21 +75,21 @@ def menu_button(
     parent: tk.Misc,
     words: Callable[[], str],
     entries: Callable[[], Iterable[Entry]],
-    **options: object,
+    **options: Any,
 ) -> ttk.Menubutton:
     options = {"padding": (kit.gap(9), kit.gap(4)), "takefocus": True, **options}
-    button = ttk.Menubutton(parent, **options)  # type: ignore[arg-type]
+    button = ttk.Menubutton(parent, **options)
     button.configure(menu=LiveMenu(kit, button, entries))
     return kit.options(button, text=words)
 
 
 def menu_bar(kit: Kit, menus: dict[str, Callable[[], Iterable[Entry]]]) -> None:
     bar = ttk.Menu(kit.root, tearoff=False)
+
+    def relabel(position: int, label: str) -> None:
+        bar.entryconfigure(position, label=label)
+
     for position, (name, entries) in enumerate(menus.items()):
         bar.add_cascade(menu=LiveMenu(kit, bar, entries), label=kit.say(f"menu.{name}"))
-        kit.follow(
-            bar,
-            partial(kit.say, f"menu.{name}"),
-            lambda label, at=position: bar.entryconfigure(at, label=label),  # type: ignore[misc]
-        )
+        kit.follow(bar, kit.words(f"menu.{name}"), partial(relabel, position))
     kit.root.configure(menu=bar)

@@ -1,15 +1,11 @@
 """Language, theme, text size and full screen, and remembering them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from msgspec import structs
-
-from engine.files.preferences import Preferences, load_preferences, update_preferences
-from engine.messages import Refusal
 from engine.teaching.catalog import Catalog, language_for, languages
+from gui.actions.memory import Memory
 from gui.commands import IS_MAC, Command
 from gui.kit import Kit
 from gui.menus import Item
@@ -17,26 +13,6 @@ from gui.plots.look import DARK, LIGHT, hangul_font
 from gui.theme import SMALLEST_WINDOW, TEXT_SCALES, apply_fonts, apply_palette, screen_scale
 
 _OPENING_SIZE = (1280, 760)
-
-
-class Memory:
-    """The preferences. They hold for this run even if they cannot be written."""
-
-    def __init__(self, kit: Kit) -> None:
-        self._kit, self.now = kit, load_preferences()
-        self._complained = False
-
-    def change(self, how: Callable[[Preferences], Preferences]) -> None:
-        self.now = how(self.now)
-        try:
-            update_preferences(how)
-        except Refusal as refusal:
-            if not self._complained:
-                self._kit.workspace.tell(*self._kit.workspace.notice, refusal.message)
-            self._complained = True
-
-    def set(self, **values: Any) -> None:
-        self.change(lambda old: structs.replace(old, **values))
 
 
 class Appearance:

@@ -11,7 +11,7 @@ from msgspec import structs
 from engine import lessons
 from engine.files.preferences import Preferences
 from engine.messages import Message
-from gui.actions.appearance import Memory
+from gui.actions.memory import Memory
 from gui.commands import Command
 from gui.dialogs.files import ask_what_to_open
 from gui.kit import Kit
@@ -61,8 +61,8 @@ class Course:
             self.open_file(path)
 
     def open_file(self, path: Path) -> None:
-        read = lambda _: lessons.read_lesson(path)  # noqa: E731
-        self._kit.worker.start("open", read, self.open, title=Message("busy.opening"))
+        title = Message("busy.opening")
+        self._kit.worker.start("open", lambda _: lessons.read_lesson(path), self.open, title=title)
 
     def leave(self) -> None:
         if self.player:

@@ -1,5 +1,6 @@
 """Saved work: which file the experiment belongs to, and keeping whatever is not in one."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ from engine.files.recovery import Leftover, Recovery
 from engine.messages import Message, Refusal
 from engine.state.experiment import Experiment
 from engine.state.workspace import Work
-from gui.actions.appearance import Memory
+from gui.actions.memory import Memory
 from gui.commands import Command
 from gui.dialogs.files import ask_where_to_save
 from gui.kit import Kit
@@ -30,7 +31,7 @@ class Documents:
         self._paths: dict[object, Path] = {}
         self._safe: dict[object, Experiment] = {}  # as it was loaded or last saved
         self._kept: tuple[object, ...] = ()
-        self._close_refused = False
+        self._warned_of: tuple[object, ...] = ()  # the work for which closing was last refused
         self._saves = 0
         kit.commands.add(
             Command("save", self.save, keys=("Mod-s",), in_text=True),
@@ -71,12 +72,21 @@ class Documents:
 
         def done(_: None) -> None:
             self._workspace.tell(Message("window.saved", name=path.name))
+            self._disown(path)
             self.opened(work.experiment, path)
             self._saves += 1
 
         kit.worker.start(
             "save", partial(saved_work.save, path, work), done, title=Message("busy.saving")
         )
+
+    def _disown(self, path: Path) -> None:
+        """Whatever was in this file has been written over, so it is in no file now."""
+        written = os.path.realpath(path)
+        for lineage, own in list(self._paths.items()):
+            if os.path.realpath(own) == written:
+                del self._paths[lineage]
+                self._safe[lineage] = Experiment()
 
     # Unsaved work
 
@@ -97,6 +107,10 @@ class Documents:
             return work, shelf
         return (Work.of(shelf[-1]), shelf[:-1]) if shelf else (Work(), ())
 
+    def _unsaved_experiments(self) -> tuple[Experiment, ...]:
+        work, shelf = self._unsaved()
+        return work.experiment, *shelf
+
     def _keep_soon(self) -> None:
         if "keep" in self._kit.worker.jobs:
             self.watch()
@@ -105,14 +119,14 @@ class Documents:
         self._kit.worker.start("keep", lambda _: self._recovery.keep(*unsaved))
 
     def close(self) -> bool:
-        """False if that would lose work, the first time only."""
+        """False if that would lose work, unless that very work has been warned of."""
         for name in "save", "export", "keep":
             self._kit.worker.wait(name)
         try:
             self._recovery.keep(*self._unsaved())
         except Refusal as refusal:
-            if not self._close_refused:
-                self._close_refused = True
+            if self._warned_of != (at_risk := self._unsaved_experiments()):
+                self._warned_of = at_risk
                 self._workspace.tell(refusal.message, Message("window.close_again"))
                 return False
         self._recovery.close()

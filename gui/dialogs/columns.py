@@ -39,6 +39,7 @@ class ColumnsDialog(Dialog):
         read: "Callable[[ReadOptions, Progress], Table] | None",
         accept: Callable[[Opened], None],
         in_use: Sequence[Column] = (),
+        problem: Refusal | None = None,
     ) -> None:
         super().__init__(kit, "columns")
         self._source, self._read, self._accept = source, read, accept
@@ -60,6 +61,7 @@ class ColumnsDialog(Dialog):
         self.buttons.grid(row=4, column=0, sticky="e", pady=(gap, 0))
         kit.follow(self, lambda: self.problem, lambda _: self._offer())
         self._take(table, [column.name for column in in_use])
+        self.problem = problem or self.problem
         self.present()
         self.x_list.focus_set()
 
@@ -74,9 +76,11 @@ class ColumnsDialog(Dialog):
             return row
 
         def add(key: str, option: str, values: Sequence[str], now: Callable[[], Any]) -> None:
-            label = lambda value: kit.say(key, name=value or "")  # noqa: E731
+            def label(value: str | None) -> str:
+                return kit.say(key, name=value or "")
+
             picker = choice(kit, row, lambda: values, label, now, partial(self.reread, option))
-            picker.pack(side="right", padx=(kit.gap(8), 0))
+            kit.tip(picker, f"tip.{option}").pack(side="right", padx=(kit.gap(8), 0))
 
         if len(self.table.sheets) > 1:
             add("columns.sheet", "sheet", self.table.sheets, lambda: self.table.sheet)
@@ -85,7 +89,7 @@ class ColumnsDialog(Dialog):
         header = kit.check(
             row, "columns.header", lambda: self.table.has_header, partial(self.reread, "header")
         )
-        header.pack(side="right", padx=kit.gap(8))
+        kit.tip(header, "tip.header").pack(side="right", padx=kit.gap(8))
         return row
 
     def _picker(self, parent: tk.Misc, column: int, title: str, mode: str) -> tk.Listbox:

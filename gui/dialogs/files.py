@@ -25,10 +25,12 @@ def ask_where_to_save(kit: Kit, kinds: dict[str, str], suffix_words: str = "") -
     source, suffixes = kit.workspace.experiment.source, list(kinds.values())
     title = Path(source.name).stem if source.kind == "file" else kit.look.say.say(source.title)
     stem = re.sub(r'[\\/:*?"<>|]+', "", title) + suffix_words
+    # Given a default, Tk's own dialog adds it whichever kind of file has been chosen.
+    is_tks_own = kit.root.tk.call("tk", "windowingsystem") == "x11"
     answer = filedialog.asksaveasfilename(
         parent=kit.root,
         filetypes=_kinds(kit, kinds),
-        defaultextension=suffixes[0],
+        defaultextension="" if is_tks_own else suffixes[0],
         initialfile=stem.replace(".", " "),
     )
     if not answer:

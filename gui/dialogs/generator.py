@@ -11,7 +11,7 @@ from engine.teaching.generator import MAX_NOISE, Recipe, Shape, generate
 from engine.teaching.numbers import Range
 from gui.kit import Kit
 from gui.widgets.dialog import Dialog
-from gui.widgets.fields import choice, number_field
+from gui.widgets.fields import Field, choice, number_field
 from gui.widgets.form import Form
 
 _RANGES = {
@@ -39,20 +39,20 @@ class GeneratorDialog(Dialog):
                 lambda name: self.change(shape=name),
             ),
             words="generator.shape",
+            tip="generator.shape",
         )
         self.fields = {name: self._number(form, name) for name in _RANGES}
-        form.add(
-            "",
-            kit.button(
-                form, "generator.again", lambda: self.change(seed=(self.recipe.seed + 1) % MAX_SEED)
-            ),
-        )
+        again = kit.button(form, "generator.again", self._draw_again)
+        form.add("", kit.tip(again, "tip.generator.again"))
         form.add("", kit.button(form, "window.done", self.close, "primary"))
         self.change()
         self.present()
         shape.focus_set()
 
-    def _number(self, form: Form, name: str) -> Any:
+    def _draw_again(self) -> None:
+        self.change(seed=(self.recipe.seed + 1) % MAX_SEED)
+
+    def _number(self, form: Form, name: str) -> Field:
         def value() -> float:
             return getattr(self.recipe, name)
 
@@ -63,6 +63,7 @@ class GeneratorDialog(Dialog):
             "",
             lambda row: number_field(self.kit, row, value, change, _RANGES[name]),
             words=f"generator.{name}",
+            tip=f"generator.{name}",
         )
 
     def change(self, **changes: Any) -> None:

@@ -45,7 +45,7 @@ class RangesDialog(Dialog):
             write=lambda value: show(value, 11, trim=True),
             width=14,
         )
-        return form.labelled("", make, words=f"ranges.{edge}")
+        return form.labelled("", make, words=f"ranges.{edge}", tip="ranges")
 
 
 class NamesDialog(Dialog):
@@ -70,7 +70,7 @@ class NamesDialog(Dialog):
                 field.grid(
                     row=at + 1, column=column, sticky="ew", padx=(0, kit.gap(4)), pady=kit.gap(2)
                 )
-                self.fields[at].append(field)
+                self.fields[at].append(kit.tip(field, "tip.rename"))
         kit.button(self.body, "window.done", self.close, "primary").grid(
             sticky="e", pady=(kit.gap(8), 0)
         )

@@ -11,6 +11,7 @@ from engine.teaching.numbers import MINUS, Range, show_exact
 from engine.teaching.working import Listing
 from gui.kit import Kit
 from gui.widgets.grid import Grid
+from gui.widgets.typing_in import FINISH
 
 
 class DataTab(ttk.Frame):
@@ -21,6 +22,7 @@ class DataTab(ttk.Frame):
         self._kit, self._workspace = kit, workspace = kit, kit.workspace
         self._draft: dict[int, float] = {}  # the new point's values so far, by column
         self._cell: tuple[object, int, int] | None = None  # the data, row and column being edited
+        self._was = ""  # in that cell
         self.columnconfigure((0, 1, 2), weight=1, uniform="buttons")
         self.rowconfigure(0, weight=1)
         self.table = table = Grid(
@@ -56,8 +58,11 @@ class DataTab(ttk.Frame):
         table.tree.bind("<Return>", lambda _: self._open(table.cursor, 1))
         table.tree.bind("<F2>", lambda _: self._open(table.cursor, 1))
         table.on_scroll = lambda: self._finish(0)
-        for key, way in ("Return", 1), ("KP_Enter", 1), ("Tab", 1), ("Shift-Tab", -1):
-            editor.bind(f"<{key}>", lambda _, way=way: self._finish(way))  # type: ignore[misc]
+        for sequence in "<Return>", "<KP_Enter>", "<Tab>":
+            editor.bind(sequence, lambda _: self._finish(1))
+        for sequence in "<Shift-Tab>", "<<PrevWindow>>":  # X11 has its own name for that key
+            editor.bind(sequence, lambda _: self._finish(-1))
+        editor.bind(FINISH, lambda _: self._finish(0))
         editor.bind("<Escape>", lambda _: self._close())
         editor.bind("<FocusOut>", lambda _: self._finish(0, refocus=False))
         kit.follow(self, lambda: workspace.experiment.data.lineage, lambda _: self._draft.clear())
@@ -105,10 +110,12 @@ class DataTab(ttk.Frame):
             self.editor.selection_range(0, "end")
             self.editor.place(x=x, y=y + height // 2, width=width, anchor="w")
             self.editor.focus_set()
+        else:
+            self._close()
         return "break"
 
     def _close(self, *, refocus: bool = True) -> str:
-        if self._cell and refocus:
+        if refocus:
             self.table.tree.focus_set()
         self._cell = None
         self.editor.place_forget()
@@ -116,24 +123,27 @@ class DataTab(ttk.Frame):
 
     def _finish(self, way: int, *, refocus: bool = True) -> str:
         """Takes the value, then opens the next cell, the previous one, or none."""
-        workspace, cell, text = self._workspace, self._cell, self.editor.get()
-        self._close(refocus=refocus)
-        if cell is None or cell[0] is not workspace.experiment.data:
+        cell, self._cell = self._cell, None
+        if cell is None:
             return "break"
-        (_, row, column), width = cell, workspace.experiment.data.d + 1
-        if text == self._was == "":
-            return "break"
+        following = self._take(*cell, way)
+        self._kit.changed()
+        # It is not hidden on the way to the next cell, or it would lose the focus.
+        return self._open(*following) if way and following else self._close(refocus=refocus)
+
+    def _take(self, data: object, row: int, column: int, way: int) -> tuple[int, int] | None:
+        """Returns the cell to go on to: the same one, if what was typed is refused."""
+        present, text = self._workspace.experiment.data, self.editor.get()
+        if data is not present or (text == self._was == "" and way >= 0):
+            return None
         try:
             if text != self._was:
                 self._store(row, column - 1, Range().read(text))
         except Refusal as refusal:
             self._kit.refuse(refusal)
-            return self._open(row, column) if way else "break"
-        row, column = divmod(row * width + column - 1 + way, width)
-        if way and row >= 0:
-            self._open(row, column + 1)
-        self._kit.changed()
-        return "break"
+            return row, column
+        row, column = divmod(row * (present.d + 1) + column - 1 + way, present.d + 1)
+        return (row, column + 1) if row >= 0 else None
 
     def _store(self, row: int, column: int, value: float) -> None:
         workspace, data = self._workspace, self._workspace.experiment.data

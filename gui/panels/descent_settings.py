@@ -166,4 +166,4 @@ class DescentSettings:
             allowed=Range(),
             write=lambda v: show(v, 6, trim=True),
         )
-        self._kit.controls[name] = form.labelled("", make, applies, f"settings.{name}")
+        self._kit.controls[name] = form.labelled("", make, applies, f"settings.{name}", "start")

@@ -9,6 +9,7 @@ import ttkbootstrap as ttk
 
 from engine.lessons import Card, LessonPlayer
 from gui.actions.course import Course
+from gui.commands import IS_MAC
 from gui.kit import Kit
 from gui.widgets.scrolling import Scrolling
 
@@ -64,6 +65,8 @@ class LessonCard(ttk.Frame):
         }
         for column, button in zip((0, 1, 3, 4), self.buttons.values(), strict=True):
             button.grid(row=0, column=column, padx=(kit.gap(3) * (column > 0), 0))
+        for name, button in self.buttons.items():
+            kit.tip(button, f"tip.card.{name}")
         kit.options(self.buttons["back"], state=lambda: "normal" if player.index else "disabled")
         kit.options(
             self.buttons["next"], bootstyle=lambda: "primary" if self.card.done else "neutral"
@@ -128,9 +131,11 @@ class LessonCard(ttk.Frame):
                 "<Configure>",
                 lambda event: event.widget.configure(wraplength=event.width - kit.gap(20)),
             )
+            kit.options(button, text=partial(self._choice_words, at))
+            if IS_MAC:  # its buttons keep the system's face, on which our ink might not show
+                continue
             kit.options(
                 button,
-                text=partial(self._choice_words, at),
                 background=lambda: kit.palette.panel,
                 activebackground=lambda: kit.palette.grid,
                 foreground=lambda: kit.palette.text,

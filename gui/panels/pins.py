@@ -12,7 +12,7 @@ from engine.teaching.comparison import comparison
 from gui.kit import Kit
 from gui.plots.look import PIN_GLYPHS
 
-_WEIGHTS = (6, 4, 4, 4, 5)
+_LEAST_LETTERS = 8  # a column, so that it seldom moves while the numbers change
 
 
 class PinTable(ttk.Frame):
@@ -49,12 +49,15 @@ class PinTable(ttk.Frame):
         canvas.configure(height=height * len(self.rows) + kit.gap(2))
         present = kit.look.line(kit.workspace.scene.experiment.method)["color"]
         inks, glyphs = [kit.palette.muted, present, *kit.palette.pins], " ●" + PIN_GLYPHS
+        columns = zip(*self.rows, strict=True)
+        letters = [max(_LEAST_LETTERS, *map(len, column)) + 1 for column in columns]
+        letters[0] += 1  # for the glyph
         for line, row in enumerate(self.rows):
             style: dict[str, Any] = {"font": "Small", "fill": inks[line], "tags": "cell"}
             y = height * line + height // 2
             canvas.create_text(0, y, text=f"{glyphs[line]} {row[0]}", anchor="w", **style)
             for column, text in enumerate(row[1:], 2):
-                x = room * sum(_WEIGHTS[:column]) / sum(_WEIGHTS)
+                x = room * sum(letters[:column]) / sum(letters)
                 canvas.create_text(x, y, text=text, anchor="e", **style)
         while len(self.unpin_buttons) < MAX_PINS:
             unpin = partial(self._unpin, len(self.unpin_buttons))

@@ -1,16 +1,15 @@
 """The data plot with its equation, and the side plots that the method uses."""
 
 import tkinter as tk
-from collections.abc import Iterable
 
 import ttkbootstrap as ttk
 
-from engine.teaching.naming import equation, term_name
+from engine.teaching.naming import equation
 from gui.kit import Kit
+from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
 from gui.plots.gallery import choices, chosen
-from gui.plots.loss_space import chosen_pair, free_terms
-from gui.widgets.fields import Segments, choice
+from gui.widgets.fields import Segments
 from gui.widgets.plot_view import PlotView
 
 
@@ -66,46 +65,11 @@ class _Slot(ttk.Frame):
         )
 
     def _add_pair_pickers(self) -> None:
-        kit, workspace = self._kit, self._kit.workspace
-        row = ttk.Frame(self)
+        kit = self._kit
+        row = PairPickers(kit, self, lambda: self.name() != "slice")
         row.grid(row=1, column=0, sticky="ew", padx=kit.gap(12), pady=(kit.gap(2), 0))
         row.lower(self.view)
         kit.shown_if(row, self._has_pairs)
-
-        def terms() -> Iterable[int]:
-            where = workspace.scene.analysis.landscape
-            return free_terms(where) if where else ()
-
-        def pair() -> list[int]:
-            where = workspace.scene.analysis.landscape
-            return [*chosen_pair(workspace.scene, where), 0][:2] if where else [0, 0]
-
-        def label(term: int) -> str:
-            scene = workspace.scene
-            return kit.look.say.say(
-                term_name(scene.data.columns, scene.experiment.model.degree, term)
-            )
-
-        def change(side: int, term: int) -> None:
-            now = pair()
-            now[side], now[1 - side] = term, now[side] if term == now[1 - side] else now[1 - side]
-            workspace.show(pair=tuple(now))
-
-        for side in 0, 1:
-            picker = choice(
-                kit,
-                row,
-                terms,
-                label,
-                lambda side=side: pair()[side],  # type: ignore[misc]
-                lambda term, side=side: change(side, term),  # type: ignore[misc]
-                width=0,
-                padding=(kit.gap(6), kit.gap(1)),
-            )
-            picker.grid(row=0, column=side, sticky="ew", padx=(0, kit.gap(3)))
-            row.columnconfigure(side, weight=1, uniform="pair")
-            kit.controls[f"pair.{side}"] = kit.tip(picker, "tip.pair")
-        kit.shown_if(picker, lambda: self.name() != "slice")
 
 
 class PlotArea(ttk.Frame):

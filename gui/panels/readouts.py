@@ -13,6 +13,8 @@ from engine.teaching.numbers import DASH, show
 from gui.kit import Kit
 
 _WEIGHTS_LISTED = 2
+_FONTS = "Readout", "ReadoutTight", "Title"
+_LONGEST_VALUE = "8.888e−88"
 _VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
     "W": lambda _, score: score.weights[0],
     "b": lambda _, score: score.intercept,
@@ -44,8 +46,18 @@ class Readouts(ttk.Frame):
         score = self._scene.score
         return name == "W" and score is not None and len(score.weights) > 1
 
-    def _is_tight(self) -> bool:
-        return self._width < self._kit.px(165) * (5 if self._scene.analysis.split else 4)
+    @property
+    def _room(self) -> float:
+        """In each cell."""
+        return self._width / (5 if self._scene.analysis.split else 4) - self._kit.gap(6)
+
+    def _fits(self, text: str, font: str, spare: int = 0) -> bool:
+        return not self._kit.fitted(text, self._room - spare, font).endswith("…")
+
+    def _font(self, name: str) -> str:
+        """By the longest number there could be, so that it holds still while a run plays."""
+        fitting = (font for font in _FONTS if self._fits(_LONGEST_VALUE, font))
+        return "Strong" if self._is_list(name) else next(fitting, "Strong")
 
     def _add(self, column: int, name: str) -> None:
         kit = self._kit
@@ -74,13 +86,7 @@ class Readouts(ttk.Frame):
         kit.options(
             value,
             text=lambda: self._value(name),
-            font=lambda: (
-                "Strong"
-                if self._is_list(name)
-                else "ReadoutTight"
-                if self._is_tight()
-                else "Readout"
-            ),
+            font=lambda: self._font(name),
             foreground=lambda: kit.look.line(self._scene.experiment.method)["color"],
         )
         for widget in cell, caption, value:
@@ -96,9 +102,12 @@ class Readouts(ttk.Frame):
             count = len(score.weights)
             key = "weights" if count <= _WEIGHTS_LISTED else "some_weights"
             return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
-        if name == "mse" and self._scene.analysis.split:
-            return say("readout.training_mse")
-        return name if name in "Wb" and self._is_tight() else say(f"readout.{name}")
+        key = "training_mse" if name == "mse" and self._scene.analysis.split else name
+        caption = say(f"readout.{key}")
+        if self._fits(f"{caption} {self._target(name)}", "Small", self._kit.gap(8)):
+            return caption
+        short = f"readout.short.{key}"
+        return say(short) if short in self._kit.look.say else caption
 
     def _target(self, name: str) -> str:
         scene = self._scene
@@ -112,7 +121,7 @@ class Readouts(ttk.Frame):
             return DASH
         if not self._is_list(name):
             return show(_VALUES[name](scene, score))
-        room = self._width / (5 if scene.analysis.split else 4) - self._kit.px(88)
+        room = self._room - self._kit.px(82)
         names = (feature_name(scene.data.columns, term) for term in range(1, _WEIGHTS_LISTED + 1))
         titles = [self._kit.fitted(self._kit.look.say.say(name), room, "Strong") for name in names]
         return "\n".join(

@@ -78,13 +78,20 @@ class SidePanel(ttk.Frame):
         self.tab("code").check()
 
     def _offered(self) -> list[str]:
-        workspace = self._kit.workspace
-        has_settings = not workspace.is_parked or self.tab("settings").form.has_rows()
+        shows = self._kit.workspace.shows
         return [
             name
             for name in _TABS
-            if (has_settings if name == "settings" else workspace.shows(f"{name}_tab"))
+            if (self._has_settings() if name == "settings" else shows(f"{name}_tab"))
         ]
+
+    def _has_settings(self) -> bool:
+        player = self._course.player
+        if player is None or self.tab("settings").form.has_rows():
+            return True
+        # A step that asks for a tab to be opened needs another to start from.
+        asks = any(action.name == "tab" for action in player.step.show_me)
+        return asks and self._kit.workspace.display.tab == "settings"
 
     def _shown(self) -> str | None:
         offered, wanted = self._offered(), self._kit.workspace.display.tab

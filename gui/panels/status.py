@@ -37,6 +37,7 @@ class StatusLine(ttk.Frame):
         bar = ttk.Progressbar(self, maximum=1, length=kit.px(180))
         kit.options(bar, value=lambda: worker.announced.share if worker.announced else 0)
         kit.controls["cancel"] = kit.button(self, "command.cancel", worker.cancel_announced)
+        kit.tip(kit.controls["cancel"], "tip.cancel")
         for column, widget in enumerate((bar, kit.controls["cancel"]), 4):
             widget.grid(row=0, column=column, padx=(kit.gap(8), 0))
             kit.shown_if(widget, lambda: worker.announced)
@@ -77,7 +78,7 @@ class StatusLine(ttk.Frame):
 
         button = kit.button(self, words, partial(self._apply, place), "primary-outline")
         button.grid(row=0, column=1 + place, padx=(kit.gap(8), 0))
-        return kit.shown_if(button, words)
+        return kit.shown_if(kit.tip(button, "tip.remedy"), words)
 
     def _apply(self, place: int) -> None:
         workspace = self._kit.workspace

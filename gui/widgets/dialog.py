@@ -3,6 +3,7 @@
 import ttkbootstrap as ttk
 
 from gui.kit import Kit
+from gui.widgets.typing_in import finish_typing
 
 
 class Dialog(ttk.Toplevel):
@@ -33,5 +34,6 @@ class Dialog(ttk.Toplevel):
         self.focus_force()
 
     def close(self) -> None:
+        finish_typing(self)
         self.kit.forget(self)
         self.kit.root.focus_force()

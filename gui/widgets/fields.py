@@ -12,6 +12,7 @@ from engine.messages import Refusal
 from engine.teaching.numbers import MINUS, Range, show_exact
 from gui.kit import Kit
 from gui.menus import Item, menu_button
+from gui.widgets.typing_in import FINISH
 
 _PAUSE_SECONDS = 0.9  # a value applies by itself once the typing stops
 
@@ -33,6 +34,7 @@ class Field(ttk.Entry):
         kit.follow(self, shown, lambda _: None if self._is_being_typed_in() else self._restore())
         self.bind("<KeyRelease>", lambda _: self._wait())
         self.bind("<FocusOut>", lambda _: self.commit())
+        self.bind(FINISH, lambda _: self.commit() if self._is_being_typed_in() else None)
         self.bind("<Return>", lambda _: self._finish())
         self.bind("<KP_Enter>", lambda _: self._finish())
         self.bind("<Escape>", lambda _: self._finish(self._restore))
@@ -129,16 +131,23 @@ class Segments(ttk.Frame):
         tips: str = "tip.",
     ) -> None:
         super().__init__(parent)
+        self._value, self._change = value, change
         self.buttons: dict[str, ttk.Checkbutton] = {}
         padding = (kit.gap(7), kit.gap(2)) if small else (kit.gap(10), kit.gap(4))
         for column, name in enumerate(names):
             button = kit.check(
                 self,
                 f"{prefix}{name}",
-                lambda name=name: value() == name,  # type: ignore[misc]
-                lambda _, name=name: change(name),  # type: ignore[misc]
+                partial(self._is_down, name),
+                partial(self._press, name),
                 bootstyle="primary-outline-toolbutton",
                 padding=padding,
             )
             button.grid(row=0, column=column, padx=(0, kit.gap(2)))
             self.buttons[name] = kit.tip(button, tips + name)
+
+    def _is_down(self, name: str) -> bool:
+        return self._value() == name
+
+    def _press(self, name: str, _on: bool) -> None:
+        self._change(name)

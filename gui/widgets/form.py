@@ -49,10 +49,12 @@ class Form(ttk.Frame):
         make: Callable[[tk.Misc], W],
         applies: Condition = lambda: True,
         words: Words = "",
+        tip: str = "",
     ) -> W:
+        """`tip` is a key under tip., for a control with no name."""
         widget = make(self.row(name, applies, words))
         widget.grid(row=0, column=2, sticky="e")
-        return self.kit.tip(widget, f"tip.{name}") if name else widget
+        return self.kit.tip(widget, f"tip.{tip or name}")
 
     def section(self, applies: Condition = lambda: True, *, ruled: bool = True) -> "Form":
         """A group, ruled off from the shown rows above it."""
@@ -70,7 +72,7 @@ class Form(ttk.Frame):
     def fold(
         self,
         key: str,
-        build: Callable[["Form"], None],
+        build: Callable[["Form"], object],
         in_use: Condition,
         applies: Condition = lambda: True,
     ) -> None:
@@ -94,7 +96,7 @@ class Form(ttk.Frame):
             padding=(0, kit.gap(3)),
         )
         kit.controls[key] = self.add("", toggle, lambda: applies() and not in_lesson(), gap=0)
-        toggle.grid(sticky="w")
+        kit.tip(toggle, f"tip.{key}").grid(sticky="w")
         kit.follow(self, lambda: bool(in_use()), lambda on: on and state.update(open=True))
         kit.once(self, is_open, lambda: build(inside))
         inside = self.section(is_open, ruled=False)

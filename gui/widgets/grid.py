@@ -1,5 +1,6 @@
 """A table of any length that holds only the rows in view."""
 
+import math
 import tkinter as tk
 from collections.abc import Callable
 from tkinter import font
@@ -58,15 +59,17 @@ class Grid(ttk.Frame):
         tree.bind("<Map>", lambda _: kit.changed())
         tree.bind("<Button-1>", self._clicked)
         tree.bind("<B1-Motion>", lambda event: self._clicked(event, extend=True))
-        strides: dict[str, Callable[[], int]] = {
-            "Up": lambda: -1,
-            "Down": lambda: 1,
-            "Prior": lambda: -self._room,
-            "Next": lambda: self._room,
-        }
-        for key, stride in strides.items():
-            tree.bind(f"<{key}>", lambda event, stride=stride: self._keyed(event, stride()))  # type: ignore[misc]
-        bind_wheel(tree, lambda notches, _: self._scroll_to(self.top - round(3 * notches)))
+        tree.bind("<Up>", lambda event: self._keyed(event, -1))
+        tree.bind("<Down>", lambda event: self._keyed(event, 1))
+        tree.bind("<Prior>", lambda event: self._keyed(event, -self._room))
+        tree.bind("<Next>", lambda event: self._keyed(event, self._room))
+        self._part_row = 0.0
+        bind_wheel(tree, self._turned)
+
+    def _turned(self, notches: float, _: tk.Event) -> str:
+        """A touchpad reports much less than a row at a time."""
+        self._part_row, rows = math.modf(self._part_row + 3 * notches)
+        return self._scroll_to(self.top - int(rows))
 
     def _row_height(self) -> int:
         return font.nametofont("TkDefaultFont", self).metrics("linespace") + self._kit.gap(5)

@@ -48,12 +48,16 @@ class Reader(ttk.Frame):
             across = ttk.Scrollbar(self, orient="horizontal", command=text.xview)
             across.grid(row=1, column=0, sticky="ew")
             text.configure(xscrollcommand=across.set)
-        for key, lines in ("Up", -1), ("Down", 1):
-            text.bind(f"<{key}>", lambda _, lines=lines: text.yview_scroll(lines, "units"))  # type: ignore[misc]
+        text.bind("<Up>", lambda _: self._scroll(-1))
+        text.bind("<Down>", lambda _: self._scroll(1))
         text.bind("<Button-1>", lambda _: text.focus_set())
         text.bind("<Map>", lambda _: kit.changed())
         kit.follow(self, lambda: kit.palette, lambda _: self._recolour(code=code))
         kit.follow(self, lambda: self.winfo_viewable() and (version(), kit.look), self._write)
+
+    def _scroll(self, lines: int) -> str:
+        self.text.yview_scroll(lines, "units")
+        return "break"  # or Tk would scroll back to its unseen cursor
 
     def _recolour(self, *, code: bool) -> None:
         palette = self._kit.palette

@@ -3,7 +3,7 @@
 import tkinter as tk
 
 from gui.kit import Kit
-from gui.widgets.scrolling import Scrolling
+from gui.widgets.scrolling import Scrolling, reveal
 
 
 class Ring:
@@ -26,9 +26,8 @@ class Ring:
             self.surround(None)
 
     def _reveal(self) -> None:
-        for parent in self._parents():
-            if isinstance(parent, Scrolling) and self.target:
-                parent.reveal(self.target)
+        if self.target and self.target.winfo_exists():
+            reveal(self.target)
         self._place()
 
     def _moved(self, event: tk.Event) -> None:

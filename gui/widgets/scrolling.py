@@ -1,18 +1,22 @@
 """A frame that scrolls when its contents are too tall, and shows no scroll bar when they fit."""
 
 import tkinter as tk
+from typing import Any
+from weakref import WeakSet
 
 import ttkbootstrap as ttk
 
 from gui.widgets.wheel import bind_wheel
 
+_LISTENING: WeakSet[tk.Misc] = WeakSet()
+
 
 class Scrolling(ttk.Frame):
-    def __init__(self, parent: tk.Misc, **padding: object) -> None:
+    def __init__(self, parent: tk.Misc, **padding: Any) -> None:
         super().__init__(parent)
         self._port = ttk.Frame(self)
         self._bar = ttk.Scrollbar(self, command=self._dragged)
-        self.body = ttk.Frame(self._port, **padding)  # type: ignore[arg-type]
+        self.body = ttk.Frame(self._port, **padding)
         self.body.columnconfigure(0, weight=1)
         self._top = 0
         self._port.grid(row=0, column=0, sticky="nsew")
@@ -21,11 +25,11 @@ class Scrolling(ttk.Frame):
         self.body.place(x=0, y=0, relwidth=1)
         for widget in self._port, self.body:
             widget.bind("<Configure>", lambda _: self.scroll_to(self._top), add=True)
-        bind_wheel(self.winfo_toplevel(), self._turned)
-        self.winfo_toplevel().bind("<<TraverseIn>>", lambda e: self.reveal(e.widget), add=True)
-
-    def holds(self, widget: object) -> bool:
-        return f"{widget}.".startswith(f"{self}.")
+        window = self.winfo_toplevel()
+        if window not in _LISTENING:  # once, since a binding would outlive this frame
+            _LISTENING.add(window)
+            bind_wheel(window, _turned)
+            window.bind("<<TraverseIn>>", lambda event: reveal(event.widget), add=True)
 
     def scroll_to(self, top: float) -> None:
         whole, seen = max(self.body.winfo_reqheight(), 1), self._port.winfo_height()
@@ -37,19 +41,34 @@ class Scrolling(ttk.Frame):
         else:
             self._bar.grid_remove()
 
-    def reveal(self, widget: tk.Misc) -> None:
-        if self.holds(widget):
-            top = widget.winfo_rooty() - self.body.winfo_rooty() - 6
-            bottom = top + widget.winfo_height() + 12
-            self.scroll_to(min(max(self._top, bottom - self._port.winfo_height()), top))
+    def scroll_by(self, pixels: float) -> None:
+        self.scroll_to(self._top + pixels)
+
+    def scroll_to_show(self, widget: tk.Misc) -> None:
+        top = widget.winfo_rooty() - self.body.winfo_rooty() - 6
+        bottom = top + widget.winfo_height() + 12
+        self.scroll_to(min(max(self._top, bottom - self._port.winfo_height()), top))
 
     def _dragged(self, how: str, amount: str, unit: str = "") -> None:
         if how == "moveto":
             self.scroll_to(float(amount) * self.body.winfo_reqheight())
         else:
             stride = self._port.winfo_height() if unit == "pages" else 30
-            self.scroll_to(self._top + float(amount) * stride)
+            self.scroll_by(float(amount) * stride)
 
-    def _turned(self, notches: float, event: tk.Event) -> None:
-        if self.holds(event.widget):
-            self.scroll_to(self._top - 40 * notches)
+
+def _around(widget: object) -> Scrolling | None:
+    while isinstance(widget, tk.Widget) and not isinstance(widget, Scrolling):
+        widget = widget.master
+    return widget if isinstance(widget, Scrolling) else None
+
+
+def reveal(widget: tk.Misc) -> None:
+    """Scrolls to `widget`, if it is in something that scrolls."""
+    if frame := _around(widget):
+        frame.scroll_to_show(widget)
+
+
+def _turned(notches: float, event: tk.Event) -> None:
+    if frame := _around(event.widget):
+        frame.scroll_by(-40 * notches)

@@ -32,6 +32,7 @@ class Slider(tk.Canvas):
         self._kit, self._share, self._labelled = kit, share, stretches is not None
         self._stretches = stretches or (lambda: [Stretch(1, kit.palette.zones[0])])
         self._width = 1
+        self._image: ImageTk.PhotoImage | None = None
         self._thumb = self.create_image(0, 0)
         kit.follow(self, lambda: (kit.scale, kit.palette), lambda _: self._restyle())
         kit.follow(
@@ -56,6 +57,7 @@ class Slider(tk.Canvas):
             kit.attempt(lambda: nudge(direction) if nudge else move(plain))
             return "break"
 
+        self.bind("<Destroy>", self._drop_image)
         self.bind("<Configure>", self._resized)
         self.bind("<Button-1>", press)
         self.bind("<B1-Motion>", drag)
@@ -78,12 +80,16 @@ class Slider(tk.Canvas):
         self._width = event.width
         self._kit.changed()
 
+    def _drop_image(self, _: tk.Event) -> None:
+        """Now, since the garbage collector might do it from a thread that must not touch Tk."""
+        self._image = None
+
     def _restyle(self) -> None:
         palette, size = self._kit.palette, self._kit.px(18)
         self.configure(height=2 * self._middle, background=palette.background)
         large = Image.new("RGBA", (4 * size, 4 * size))  # Tk's own circles are jagged
-        ring = {"fill": palette.background, "outline": palette.descent, "width": size * 2 // 3}
-        ImageDraw.Draw(large).ellipse((0, 0, 4 * size - 1, 4 * size - 1), **ring)  # type: ignore[arg-type]
+        box, ring = (0, 0, 4 * size - 1, 4 * size - 1), size * 2 // 3
+        ImageDraw.Draw(large).ellipse(box, palette.background, palette.descent, ring)
         self._image = ImageTk.PhotoImage(large.reduce(4), master=self)
         self.itemconfigure(self._thumb, image=self._image)
 

@@ -1,0 +1,32 @@
+"""What the command line asked the window for."""
+
+from argparse import Namespace
+from functools import partial
+
+from engine.command_line.options import configured, read_options
+from engine.state import edits
+from engine.state.workspace import Workspace
+from gui.actions.documents import Documents
+from gui.actions.imports import Imports
+from gui.kit import Kit
+
+
+def obey(arguments: Namespace, kit: Kit, imports: Imports, documents: Documents) -> None:
+    set_up = partial(_set_up, arguments, kit.workspace, documents)
+    if arguments.file:
+        options, x = read_options(arguments), arguments.x or ()
+        imports.open(arguments.file, options, x, arguments.y, then=set_up)
+    else:
+        kit.attempt(set_up)
+
+
+def _set_up(arguments: Namespace, workspace: Workspace, documents: Documents) -> None:
+    experiment, notice = workspace.experiment, workspace.notice
+    if arguments.degree and experiment.data.d == 1:
+        experiment = edits.set_degree(experiment, arguments.degree)
+    workspace.amend(configured(experiment, arguments))
+    documents.opened(workspace.experiment)
+    workspace.show(speed=arguments.speed or workspace.display.speed)
+    if arguments.play:
+        workspace.play()
+    workspace.tell(*notice)

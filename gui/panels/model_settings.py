@@ -1,0 +1,62 @@
+"""The settings of the model: its degree, its intercept and the points held out."""
+
+from functools import partial
+
+from engine.limits import MAX_DEGREE
+from engine.maths.descent import MAX_SEED
+from engine.state import edits
+from engine.state.experiment import MAX_HOLDOUT, Model
+from engine.teaching.numbers import Range
+from gui.widgets.fields import choice, number_field
+from gui.widgets.form import Form
+
+
+class ModelSettings:
+    def __init__(self, form: Form) -> None:
+        self._workspace = workspace = form.kit.workspace
+        kit = form.kit
+        degree = partial(
+            choice,
+            kit,
+            options=lambda: range(1, MAX_DEGREE + 1),
+            label=str,
+            value=lambda: self._model.degree,
+            change=lambda new: workspace.edit(edits.set_degree(workspace.experiment, new)),
+            width=3,
+        )
+        form.labelled("degree", degree, lambda: workspace.experiment.data.d == 1)
+        origin = kit.check(
+            form,
+            "settings.intercept",
+            lambda: not self._model.intercept,
+            lambda on: self._change(intercept=not on),
+        )
+        form.add("intercept", kit.tip(origin, "tip.intercept"))
+        percent = partial(
+            number_field,
+            kit,
+            value=lambda: round(100 * self._model.holdout, 9),
+            change=self._hold_out,
+            allowed=Range(0, 100 * MAX_HOLDOUT),
+            optional=True,
+        )
+        form.labelled("holdout", percent)
+        seed = partial(
+            number_field,
+            kit,
+            value=lambda: self._model.holdout_seed,
+            change=lambda new: self._change(holdout_seed=new),
+            allowed=Range(0, MAX_SEED, whole=True),
+        )
+        form.labelled("holdout_seed", seed, lambda: self._model.holdout)
+
+    @property
+    def _model(self) -> Model:
+        return self._workspace.experiment.model
+
+    def _change(self, **values: object) -> None:
+        self._workspace.edit(self._workspace.experiment.with_model(**values))
+
+    def _hold_out(self, percent: float | None) -> None:
+        self._change(holdout=(percent or 0) / 100)
+        self._workspace.show(lower_plot="degrees" if percent else "")

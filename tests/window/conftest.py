@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -18,11 +19,21 @@ def screen():
         stop(_NO_SCREEN)
 
 
+@pytest.fixture(scope="package", autouse=True)
+def garbage_waits():
+    """Tk aborts if a closed window is collected on a later window's worker thread."""
+    gc.disable()
+    yield
+    gc.collect()
+    gc.enable()
+
+
 @pytest.fixture
 def launch():
     """Opens windows, one at a time. An exception in any Tk callback fails the test."""
     from tests.window.driver import Driver
 
+    gc.collect(1)  # the windows of the last test
     opened = []
 
     def open_window(*words, **options):

@@ -2,11 +2,14 @@
 
 import time
 import tkinter as tk
+from unittest import mock
 
 import numpy as np
+from matplotlib.text import Text
 
 from engine.command_line.arguments import parse
 from engine.teaching.catalog import Catalog
+from engine.teaching.samples import SAMPLES
 from gui.app import App
 from gui.theme import make_root
 from gui.widgets.dialog import Dialog
@@ -22,10 +25,21 @@ def descendants(widget):
         yield from descendants(child)
 
 
+def cells(grid):
+    """The rows that a table is showing."""
+    return [[*map(str, grid.tree.item(row, "values"))] for row in grid.tree.get_children()]
+
+
+def cell_at(grid, row, column):
+    x, y, width, height = grid.tree.bbox(str(row - grid.top), column)
+    return x + width // 2, y + height // 2
+
+
 class Driver:
     def __init__(self, *words, size=None, scaling=None):
         self.errors = []
         self.root = make_root()
+        self._scaling = scaling and self.root.tk.call("tk", "scaling")
         if scaling:
             self.root.tk.call("tk", "scaling", scaling * 96 / 72)
         words = [*map(str, words)] + ([] if "--lang" in words else ["--lang", "en"])
@@ -41,6 +55,8 @@ class Driver:
 
     def close(self):
         if not self.kit.clock.is_stopped:
+            if self._scaling:  # it belongs to the screen, and would pass to the next window
+                self.root.tk.call("tk", "scaling", self._scaling)
             for name in list(self.kit.worker.jobs):
                 self.kit.worker.drop(name)
             self.app.close()
@@ -80,6 +96,12 @@ class Driver:
         assert widget.winfo_viewable(), f"{name} is not showing"
         return widget
 
+    def field(self, name):
+        """The entry or drop-down button in a labelled row."""
+        row = self.control(name)
+        kinds = "TEntry", "TMenubutton"
+        return next(each for each in (row, *descendants(row)) if each.winfo_class() in kinds)
+
     def shows(self, name):
         return name in self.kit.controls and bool(self.kit.controls[name].winfo_viewable())
 
@@ -113,16 +135,43 @@ class Driver:
             self.settle()
 
     def type(self, name, text):
-        field = self.control(name)
+        self.start_typing(name, text)
+        self.key("Return")
+
+    def start_typing(self, name, text):
+        """Leaves the text in the field, with no Enter."""
+        field = self.field(name)
         field.focus_force()
         self.root.update()
         field.delete(0, "end")
-        field.insert(0, text)
-        self.key("Return")
+        field.insert(0, str(text))
+
+    def tab_to(self, widget):
+        """With the Tab key alone."""
+        widget = self.control(widget)
+        for _ in range(80):
+            if self.root.focus_get() is widget:
+                return
+            self.key("Tab")
+        raise AssertionError(f"Tab never reaches {widget}")
+
+    def wheel(self, name, notches, at=(20, 20)):
+        widget = self.control(name)
+        for _ in range(abs(notches)):
+            if self.root.tk.call("tk", "windowingsystem") == "x11" and tk.TkVersion < 8.7:
+                self.send(widget, "<Button-4>" if notches > 0 else "<Button-5>", *at)
+            else:
+                self.send(widget, "<MouseWheel>", *at, delta=120 if notches > 0 else -120)
+        self.settle()
+
+    def slide(self, name, *shares, release=True):
+        slider = self.control(name)
+        spots = [(slider.x_of(share), slider.winfo_height() // 2) for share in shares]
+        self.drag(slider, spots[0], *spots, release=release)
 
     def choose(self, name, *labels):
         """From a drop-down button, or from the menu bar if `name` is None."""
-        owner = self.root if name is None else self.control(name)
+        owner = self.root if name is None else self.field(name)
         menu = self.root.nametowidget(owner["menu"])
         for label in labels:
             getattr(menu, "fill", lambda: None)()
@@ -143,6 +192,32 @@ class Driver:
 
     def menu(self, *labels):
         self.choose(None, *labels)
+
+    def sample(self, name):
+        group = [self.kit.say("menu.more_data")] if SAMPLES[name].group == "more" else []
+        self.choose("data_picker", *group, self.kit.say(f"sample.{name}"))
+
+    def preset(self, name):
+        self.choose("data_picker", self.kit.say("menu.presets"), self.kit.say(f"preset.{name}"))
+
+    def unfold(self, name):
+        if str(self.control(name)["text"]).startswith("▸"):
+            self.click(name)
+
+    def open_file(self, path, *labels):
+        with mock.patch("tkinter.filedialog.askopenfilename", return_value=str(path)):
+            self.menu(*(labels or ("File", "Open…")))
+
+    def save_file(self, path, *labels):
+        """Returns whether a name was asked for."""
+        with mock.patch("tkinter.filedialog.asksaveasfilename", return_value=str(path)) as asked:
+            self.menu("File", *(labels or ("Save",)))
+        return asked.called
+
+    def paste(self, text):
+        self.root.clipboard_clear()
+        self.root.clipboard_append(text)
+        self.menu("Edit", "Paste")
 
     def method(self, name):
         self.click(self.app.top_bar.methods.buttons[name])
@@ -176,6 +251,17 @@ class Driver:
         for x, y in points:
             self.click_at(x, y)
 
+    def drag_on(self, slot, *places, release=True):
+        spots = [self.pixel(x, y, slot) for x, y in places]
+        self.drag(self.view(slot), *spots, release=release)
+
+    def plot_texts(self):
+        """Every piece of text that a plot is showing."""
+        for view in self.app.plots.views:
+            if view.winfo_viewable():
+                shown = (text for text in view.figure.findobj(Text) if text.get_visible())
+                yield from filter(None, (text.get_text() for text in shown))
+
     def screen_pixels(self, slot="main"):
         """What Tk holds, read back from it."""
         view = self.view(slot)
@@ -190,6 +276,21 @@ class Driver:
 
     def readouts(self):
         return [self.readout(name) for name in ("W", "b", "mse", "r2")]
+
+    def numbers(self):
+        """W, b, MSE and R²."""
+        return [number(text) for text in self.readouts()]
+
+    def text(self, name):
+        return str(self.control(name)["text"])
+
+    @property
+    def points(self):
+        return self.workspace.experiment.data.rows.tolist()
+
+    @property
+    def position(self):
+        return str(self.app.transport.position["text"])
 
     @property
     def status(self):

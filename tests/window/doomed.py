@@ -1,0 +1,35 @@
+"""A window for a test to kill. It prints its points once it is in the middle of something."""
+
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+from engine.files.preferences import FOLDERS
+from tests.window.driver import Driver
+
+
+def wait_for_the_end(*_):
+    print(json.dumps(kept), flush=True)
+    threading.Event().wait(60)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    moment, profile, file = sys.argv[1], *map(Path, sys.argv[2:])
+    for kind in "config", "state", "log":
+        setattr(type(FOLDERS), f"user_{kind}_path", profile / kind)
+    window = Driver()
+    window.add_points((1, 2), (5, 4))
+    if moment == "save":
+        window.save_file(file)
+        window.add_points((9, 9))
+    else:
+        window.drag_on("main", (5, 4), (6, 8), release=False)
+    window.wait(lambda: window.kit.clock.is_idle)
+    kept = window.points
+    if moment == "save":
+        os.fsync = wait_for_the_end
+        window.save_file(file)
+    wait_for_the_end()

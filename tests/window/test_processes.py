@@ -1,0 +1,79 @@
+"""The program as a process: killed, closed, or started where it cannot open a window."""
+
+import json
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import pytest
+
+from engine.files import saved_work
+from engine.paths import ASSETS
+
+ROOT = ASSETS.parent
+
+
+def run_main(profile, before, *words):
+    """`before` is Python to run first."""
+    program = f"""
+import pathlib, sys, main
+from engine.files.preferences import FOLDERS
+for kind in "config", "state", "log":
+    setattr(type(FOLDERS), f"user_{{kind}}_path", pathlib.Path({str(profile)!r}, kind))
+{before}
+sys.exit(main.main())
+"""
+    command = [sys.executable, "-c", program, "--lang", "en", *map(str, words)]
+    options = {"cwd": ROOT, "timeout": 60}
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+def test_two_windows_killed_mid_edit_and_mid_save(launch, own_profile, tmp_path):
+    file = tmp_path / "work.reglab"
+    with ExitStack() as stack:
+        doomed = {}
+        for moment in "edit", "save":
+            command = [sys.executable, "-m", "tests.window.doomed", moment, own_profile, file]
+            process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE)
+            doomed[moment] = stack.enter_context(process)
+            stack.callback(process.kill)
+        kept = {moment: json.loads(each.stdout.readline()) for moment, each in doomed.items()}
+        assert not launch().shows("restore")  # their work is still theirs
+
+    assert saved_work.load(file).experiment.data.rows.tolist() == kept["save"][:2]
+    window = launch()
+    window.click("restore")
+    restored = [window.points]
+    window.menu("File", "Restore unsaved work", "My points")
+    assert sorted([*restored, window.points]) == sorted(kept.values())
+
+
+def test_closing_mid_run_is_silent(own_profile):
+    close_once_playing = """
+from gui.app import App
+run = App.run
+def watch(app):
+    if app.workspace.step > 2 and app.workspace.playback.playing:
+        app.root.tk.call(app.root.protocol("WM_DELETE_WINDOW"))
+    else:
+        app.root.after(5, watch, app)
+App.run = lambda app: (watch(app), run(app))
+"""
+    words = ASSETS / "data" / "study-hours.csv", "--method", "gd", "--play", "--speed", 30
+    ended = run_main(own_profile, close_once_playing, *words)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
+
+
+def test_no_tkinter_gets_one_sentence(own_profile):
+    ended = run_main(own_profile, "sys.modules['tkinter'] = None")
+    [sentence] = ended.stderr.splitlines()
+    assert ended.returncode == 1
+    assert "install python3-tk" in sentence
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="these always have a display")
+def test_no_display_gets_one_sentence(own_profile):
+    ended = run_main(own_profile, "import os; os.environ.pop('DISPLAY')")
+    [sentence] = ended.stderr.splitlines()
+    assert ended.returncode == 1
+    assert "no screen" in sentence

@@ -167,7 +167,7 @@ class Kit:
         """A label that wraps to whatever width it is given."""
         label = self.label(parent, words, color, width=1, wraplength=self.px(280), **options)
         label.bind(
-            "<Configure>", lambda event: label.configure(wraplength=event.width - 2), add=True
+            "<Configure>", lambda event: label.configure(wraplength=event.width - 6), add=True
         )
         return label
 

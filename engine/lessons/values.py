@@ -102,7 +102,7 @@ _MEASURES: dict[str, Callable[[Score], float | None]] = {
     "w": lambda score: score.weights[0],
     "w2": lambda score: score.weights[1] if len(score.weights) > 1 else None,
     "b": lambda score: score.intercept,
-    "mse": lambda score: score.mse,
+    "mse": lambda score: score.shown_mse,
     "rmse": lambda score: score.rmse,
     "mae": lambda score: score.mae,
     "r2": lambda score: score.r2,

@@ -11,6 +11,9 @@ from engine.maths.least_squares import solve
 from engine.maths.reduction import reduce
 from engine.progress import Progress, unwatched
 
+# Data is often made from the same small seed, and would then have its lowest x all held out.
+LOTS_STREAM = 7919
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
@@ -30,7 +33,8 @@ def split(data: Dataset, share: float, seed: int) -> Split | None:
     if not share or count < 1:
         return None
     held = np.zeros(data.n, dtype=bool)
-    held[np.argpartition(np.random.default_rng(seed).random(data.n), count)[:count]] = True
+    lots = np.random.default_rng([LOTS_STREAM, seed]).random(data.n)
+    held[np.argpartition(lots, count)[:count]] = True
     train, test = np.flatnonzero(~held), np.flatnonzero(held)
     return Split(data.without(test), data.without(train), train, test)
 

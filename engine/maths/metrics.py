@@ -9,6 +9,8 @@ import numpy as np
 from engine.maths.least_squares import Fit
 from engine.maths.line import Line, settled
 
+ARRIVED = 1e-6  # of y's spread: close enough for all four readouts to equal OLS's
+
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -29,6 +31,12 @@ class Score:
     @cached_property
     def intercept(self) -> float:
         return self.line.intercept
+
+    @property
+    def shown_mse(self) -> float:
+        """For readouts: a run that has arrived at a perfect fit reads 0, and not 5e−11."""
+        arrived = self.mse <= (ARRIVED * self.fit.y_scale) ** 2
+        return 0.0 if arrived and not self.fit.mse(self.fit.line) else self.mse
 
     @property
     def rmse(self) -> float:

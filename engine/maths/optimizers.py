@@ -10,11 +10,11 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.maths.descent import Descent, OptimizerName, loss_weight
 from engine.maths.landscape import Landscape
+from engine.maths.metrics import ARRIVED
 from engine.maths.modes import Modes, steps_to_shrink
 
 Steering = Callable[[Array], Array]  # gradient → direction; it may remember earlier gradients
 AUTO_SHARE = 0.15  # of the limit: the steepest direction then shrinks to 70% a step
-ARRIVED = 1e-6  # of y's spread: close enough for all four readouts to equal OLS's
 LOOPED_AUTO_STEPS = 20_000  # Auto keeps a run that must be stepped through this short
 ADAM_DECAYS, ADAM_EPSILON = (0.9, 0.999), 1e-8
 

@@ -268,7 +268,8 @@ class Workspace:
     # Playing
 
     def seek(self, step: int) -> None:
-        self._set_playback(Playback(min(max(step, 0), self.analysis.last_step)))
+        last = self.analysis.last_step if self.is_analysed else step
+        self._set_playback(Playback(max(min(step, last), 0)))
 
     def play(self) -> None:
         """From the start again if the run is over."""

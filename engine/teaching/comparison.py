@@ -26,7 +26,7 @@ def comparison(scene: Scene) -> list[list[Text]]:
         [first, "W₁" if several else "W", "b", "MSE", last if found.runs else "R²"]
     ]
     for position, score in enumerate(scene.scores):
-        numbers = [show(score.weights[0]), show(score.intercept), show(score.mse)]
+        numbers = [show(score.weights[0]), show(score.intercept), show(score.shown_mse)]
         if found.runs:
             run = found.runs[position]
             result = outcome(run, found.step_of(run, scene.step), score)

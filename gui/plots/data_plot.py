@@ -127,7 +127,7 @@ class DataPlot(FlatPlot):
             notes.append(self.say("plot.some_residuals", count=most))
         if fit and display.probe:
             notes.append(self.say("plot.beyond"))
-        self.write(self._note, " ".join(notes), (0.99, 0.012))
+        self.write(self._note, "\n".join(notes), (0.99, 0.03 if display.probe else 0.012))
         self._shade_beyond(scene)
 
     def _shade_beyond(self, scene: Scene) -> None:

@@ -58,7 +58,7 @@ class Sheet:
         for plot in self.plots:
             plot.update(scene)
         if score := scene.score:
-            readouts = [f"MSE {show(score.mse)}", f"R² {show(score.r2)}"]
+            readouts = [f"MSE {show(score.shown_mse)}", f"R² {show(score.r2)}"]
             if scene.analysis.split:
                 readouts.append(f"{say('readout.test_mse')} {show(scene.test_mse(score))}")
             if scene.analysis.run:

@@ -2,6 +2,7 @@
 
 from engine.files.code.plan import Lines, Plan, comment, indented, listing, number
 from engine.maths.dataset import Dataset
+from engine.maths.holdout import LOTS_STREAM
 
 _INLINE_ROWS, _INLINE_CELLS = 100, 400
 
@@ -52,7 +53,7 @@ def holdout(plan: Plan) -> Lines:
         choice = listing("held_out = [", [str(row) for row in split.test_indices], "]")
     else:
         choice = [
-            f"lots = np.random.default_rng({seed}).random(len(y))",
+            f"lots = np.random.default_rng([{LOTS_STREAM}, {seed}]).random(len(y))",
             f"held_out = np.argsort(lots)[:{count}]",
         ]
     return [

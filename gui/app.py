@@ -72,7 +72,8 @@ class App:
             Command("glossary", partial(HelpDialog, kit, "glossary"), keys=("F1",), in_text=True),
             Command("shortcuts", partial(HelpDialog, kit, "shortcuts")),
             Command("about", partial(HelpDialog, kit, "about")),
-            Command("quit", self.close, keys=("Mod-q",), in_text=True),
+            # macOS has its own Quit key. Closing twice would pass over the warning of lost work.
+            Command("quit", self.close, keys=() if IS_MAC else ("Mod-q",), in_text=True),
         )
         self._lay_out()
         self._add_menus()

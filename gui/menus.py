@@ -37,6 +37,8 @@ class LiveMenu(ttk.Menu):
     def fill(self) -> None:
         kit = self._kit
         finish_typing(kit.root)
+        if self.tk.call("tk", "windowingsystem") == "x11":  # elsewhere the system draws an edge
+            self.configure(borderwidth=1, relief="solid")
         self.delete(0, "end")
         for entry in self._entries():
             if entry is None:

@@ -48,8 +48,8 @@ class Documents:
 
     def _is_unsaved(self, experiment: Experiment) -> bool:
         safe = self._safe.get(experiment.data.lineage)
-        if safe is None and not experiment.holds_own_points:  # a sample, as it comes
-            safe = Experiment(data=experiment.data, source=experiment.source)
+        if safe is None and experiment.source.kind == "sample" and not experiment.source.edited:
+            safe = Experiment(data=experiment.data, source=experiment.source)  # as it comes
         if safe is None or not experiment.data.n:
             return experiment.data.n > 0
         return replace(safe, method=experiment.method, table=experiment.table) != experiment

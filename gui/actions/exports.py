@@ -1,4 +1,7 @@
-"""Taking the result away: pictures, tables, code and the clipboard."""
+"""Taking the result away: pictures, tables, code and the clipboard.
+
+The modules that only an export needs are imported when it is asked for.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,78 +14,90 @@ from engine.state.scene import Scene
 from gui.commands import Command
 from gui.dialogs.files import ask_where_to_save
 from gui.kit import Kit
+from gui.plots.look import Look
 
-Write = Callable[[Path, Scene, Progress], object]
+Write = Callable[[Path, Scene, Look, Progress], object]
+
+
+def _write_image(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    from gui.plots.export import save_image
+
+    save_image(path, scene, look, progress)
+
+
+def _write_animation(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    from gui.plots.export import save_animation
+
+    save_animation(path, scene, look, progress)
+
+
+def _write_code(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    from engine.files.code import save_script
+
+    save_script(path, scene, look.say, progress)
+
+
+def _write_data(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    csv_export.export_data(path, scene, look.say, progress)
+
+
+def _write_epochs(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    csv_export.export_epochs(path, scene, look.say, progress)
+
+
+def _export(kit: Kit, kinds: str, part: str, write: Write) -> None:
+    """`kinds` are suffixes without their dots. `part` goes into the name that is offered."""
+    scene, suffixes = kit.workspace.scene, {kind: f".{kind}" for kind in kinds.split()}
+    if path := ask_where_to_save(kit, suffixes, f" - {kit.say(f'export.part.{part}')}"):
+        kit.worker.wait("export")
+        kit.worker.start(
+            "export",
+            partial(write, path, scene, kit.look),
+            lambda _: kit.workspace.tell(Message("window.saved", name=path.name)),
+            title=Message("busy.exporting"),
+        )
+
+
+def _to_clipboard(kit: Kit, text: str) -> None:
+    kit.root.clipboard_clear()
+    kit.root.clipboard_append(text)
+    kit.workspace.tell(Message("window.copied"))
+
+
+def _copy_points(kit: Kit) -> None:
+    workspace = kit.workspace
+    rows = workspace.selection if len(workspace.selection) else None
+    write = partial(csv_export.clipboard_text, workspace.experiment.data, rows, kit.look.say)
+    kit.worker.start("copy", write, partial(_to_clipboard, kit), title=Message("busy.copying"))
+
+
+def _copy_code(kit: Kit) -> None:
+    from engine.files.code import script
+
+    _to_clipboard(kit, script(kit.workspace.scene, kit.look.say))
 
 
 def exporting(kit: Kit) -> list[Command]:
-    """The modules that only an export needs are imported when it is asked for."""
-    workspace = kit.workspace
-
-    def export(kinds: dict[str, str], part: str, write: Write) -> None:
-        scene = workspace.scene
-        if path := ask_where_to_save(kit, kinds, f" - {kit.say(f'export.part.{part}')}"):
-            kit.worker.wait("export")
-            kit.worker.start(
-                "export",
-                partial(write, path, scene),
-                lambda _: workspace.tell(Message("window.saved", name=path.name)),
-                title=Message("busy.exporting"),
-            )
-
-    def image(path: Path, scene: Scene, progress: Progress) -> None:
-        from gui.plots.export import save_image
-
-        save_image(path, scene, kit.look, progress)
-
-    def animation(path: Path, scene: Scene, progress: Progress) -> None:
-        from gui.plots.export import save_animation
-
-        save_animation(path, scene, kit.look, progress)
-
-    def code(path: Path, scene: Scene, progress: Progress) -> None:
-        from engine.files.code import save_script
-
-        save_script(path, scene, kit.look.say, progress)
-
-    def data(path: Path, scene: Scene, progress: Progress) -> None:
-        csv_export.export_data(path, scene, kit.look.say, progress)
-
-    def epochs(path: Path, scene: Scene, progress: Progress) -> None:
-        csv_export.export_epochs(path, scene, kit.look.say, progress)
-
-    def to_clipboard(text: str) -> None:
-        kit.root.clipboard_clear()
-        kit.root.clipboard_append(text)
-        workspace.tell(Message("window.copied"))
-
-    def copy_points() -> None:
-        rows = workspace.selection if len(workspace.selection) else None
-        write = partial(csv_export.clipboard_text, workspace.experiment.data, rows, kit.look.say)
-        kit.worker.start("copy", write, to_clipboard, title=Message("busy.copying"))
-
-    def copy_code() -> None:
-        from engine.files.code import script
-
-        to_clipboard(script(workspace.scene, kit.look.say))
-
     def has_points() -> bool:
-        return workspace.scene.data.n > 0
+        return kit.workspace.scene.data.n > 0
 
     def has_line() -> bool:
-        return workspace.scene.score is not None
+        return kit.workspace.scene.score is not None
 
     def has_run() -> bool:
-        return workspace.analysis.run is not None
+        return kit.workspace.analysis.run is not None
 
-    pictures = {"png": ".png", "svg": ".svg", "pdf": ".pdf"}
-    scripts = {"py": ".py", "ipynb": ".ipynb"}
+    def export(kinds: str, part: str, write: Write) -> Callable[[], None]:
+        return partial(_export, kit, kinds, part, write)
+
     return [
-        Command("export_image", partial(export, pictures, "plots", image), has_points, ("Mod-e",)),
-        Command("export_gif", partial(export, {"gif": ".gif"}, "run", animation), has_run),
-        Command("export_data", partial(export, {"csv": ".csv"}, "data", data), has_points),
-        Command("export_epochs", partial(export, {"csv": ".csv"}, "epochs", epochs), has_run),
-        Command("export_code", partial(export, scripts, "code", code), has_line),
-        Command("copy", copy_points, has_points, ("Mod-c",)),
-        Command("copy_code", copy_code, has_line),
+        Command(
+            "export_image", export("png svg pdf", "plots", _write_image), has_points, ("Mod-e",)
+        ),
+        Command("export_gif", export("gif", "run", _write_animation), has_run),
+        Command("export_data", export("csv", "data", _write_data), has_points),
+        Command("export_epochs", export("csv", "epochs", _write_epochs), has_run),
+        Command("export_code", export("py ipynb", "code", _write_code), has_line),
+        Command("copy", partial(_copy_points, kit), has_points, ("Mod-c",)),
+        Command("copy_code", partial(_copy_code, kit), has_line),
     ]

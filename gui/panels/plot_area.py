@@ -48,8 +48,9 @@ class _Slot(ttk.Frame):
             kit.forget(self._tabs)
         self._tabs = None
         if len(names) > 1:
+            prefix = "view.crowded." if self._slot == "lower" and len(names) > 2 else "view."
             self._tabs = Segments(
-                kit, self, names, "view.", self.name, self._show, small=True, tips="tip.view."
+                kit, self, names, prefix, self.name, self._show, small=True, tips="tip.view."
             )
             self._tabs.grid(row=0, column=0, sticky="w", padx=(kit.gap(12), 0))
             self._tabs.lower(self.view)

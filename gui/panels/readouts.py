@@ -14,7 +14,7 @@ from gui.kit import Kit
 
 _WEIGHTS_LISTED = 2
 _FONTS = "Readout", "ReadoutTight", "Title"
-_LONGEST_VALUE = "8.888e−88"
+_LONG_VALUE = "8.888e−88"
 _VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
     "W": lambda _, score: score.weights[0],
     "b": lambda _, score: score.intercept,
@@ -55,9 +55,11 @@ class Readouts(ttk.Frame):
         return not self._kit.fitted(text, self._room - spare, font).endswith("…")
 
     def _font(self, name: str) -> str:
-        """By the longest number there could be, so that it holds still while a run plays."""
-        fitting = (font for font in _FONTS if self._fits(_LONGEST_VALUE, font))
-        return "Strong" if self._is_list(name) else next(fitting, "Strong")
+        """By a number longer than almost any, so that it holds still while a run plays."""
+        if self._is_list(name):
+            return "Strong"
+        longest = "8" * (len(self._value(name)) - len(_LONG_VALUE)) + _LONG_VALUE
+        return next((font for font in _FONTS if self._fits(longest, font)), "Strong")
 
     def _add(self, column: int, name: str) -> None:
         kit = self._kit

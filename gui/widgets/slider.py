@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageTk
 
 from gui.kit import Kit
+from gui.widgets.typing_in import finish_typing
 
 
 class Stretch(NamedTuple):
@@ -25,11 +26,12 @@ class Slider(tk.Canvas):
         share: Callable[[], float],
         move: Callable[[float], object],
         *,
-        nudge: Callable[[int], object] | None = None,
+        nudge: Callable[[int], object],
         stretches: Callable[[], Sequence[Stretch]] | None = None,
     ) -> None:
         super().__init__(parent, width=1, highlightthickness=0, takefocus=True, cursor="hand2")
-        self._kit, self._share, self._labelled = kit, share, stretches is not None
+        self._kit, self._labelled = kit, stretches is not None
+        self._on_move, self._on_nudge = move, nudge
         self._stretches = stretches or (lambda: [Stretch(1, kit.palette.zones[0])])
         self._width = 1
         self._image: ImageTk.PhotoImage | None = None
@@ -44,26 +46,13 @@ class Slider(tk.Canvas):
             lambda at: self.coords(self._thumb, *at),
         )
 
-        def drag(event: tk.Event) -> None:
-            at = (event.x - self._margin) / max(self._width - 2 * self._margin, 1)
-            kit.attempt(lambda: move(min(max(at, 0), 1)))
-
-        def press(event: tk.Event) -> None:
-            kit.workspace.grab()
-            drag(event)
-
-        def key(direction: int) -> str:
-            plain = min(max(share() + direction / 100, 0), 1)
-            kit.attempt(lambda: nudge(direction) if nudge else move(plain))
-            return "break"
-
         self.bind("<Destroy>", self._drop_image)
         self.bind("<Configure>", self._resized)
-        self.bind("<Button-1>", press)
-        self.bind("<B1-Motion>", drag)
+        self.bind("<Button-1>", self._pressed)
+        self.bind("<B1-Motion>", self._dragged)
         self.bind("<ButtonRelease-1>", lambda _: kit.workspace.release())
-        self.bind("<Left>", lambda _: key(-1))
-        self.bind("<Right>", lambda _: key(1))
+        self.bind("<Left>", lambda _: self._keyed(-1))
+        self.bind("<Right>", lambda _: self._keyed(1))
 
     @property
     def _margin(self) -> int:
@@ -75,6 +64,19 @@ class Slider(tk.Canvas):
 
     def x_of(self, share: float) -> int:
         return round(self._margin + min(max(share, 0), 1) * (self._width - 2 * self._margin))
+
+    def _pressed(self, event: tk.Event) -> None:
+        finish_typing(self)  # or a half-typed value would come after this one
+        self._kit.workspace.grab()
+        self._dragged(event)
+
+    def _dragged(self, event: tk.Event) -> None:
+        at = (event.x - self._margin) / max(self._width - 2 * self._margin, 1)
+        self._kit.attempt(lambda: self._on_move(min(max(at, 0), 1)))
+
+    def _keyed(self, way: int) -> str:
+        self._kit.attempt(lambda: self._on_nudge(way))
+        return "break"
 
     def _resized(self, event: tk.Event) -> None:
         self._width = event.width

@@ -1,5 +1,6 @@
 """Finds what is clipped, covered or out of reach in a window."""
 
+from functools import partial
 from itertools import combinations
 
 from gui.widgets.scrolling import Scrolling
@@ -30,8 +31,8 @@ def _words(widget):
 
 def _text_width(widget):
     font = widget["font"] if widget.winfo_class() == "TLabel" else ""
-    measure = widget.tk.call, "font", "measure", font or "TkDefaultFont"
-    return max(int(measure[0](*measure[1:], line)) for line in _words(widget).split("\n"))
+    measure = partial(widget.tk.call, "font", "measure", font or "TkDefaultFont")
+    return max(int(measure(line)) for line in _words(widget).split("\n"))
 
 
 def _inked(widget):

@@ -14,6 +14,14 @@ from tests.window import layout
 from tests.window.driver import descendants, number
 from tests.window.reference import STUDY, ols, shown
 
+DIALOGS = (
+    "file generate",
+    "file columns",
+    "edit rename",
+    "view ranges",
+    "help shortcuts",
+    "help about",
+)
 UNTRANSLATED = {"Regression", "Lab", "numpy", "scikit", "learn", "Adam", "mean", "sum", "Language"}
 
 
@@ -39,6 +47,7 @@ def tour(window):
     yield root
     open_everything(window)
     window.type("holdout", 20)
+    window.click("residual_plot")
     window.click("race")
     window.click("end")
     for tab in "data", "maths", "code", "settings":
@@ -54,7 +63,8 @@ def tour(window):
     window.method("gd")
     yield root
     window.sample("study-hours")
-    for menu, command in ("file", "generate"), ("file", "columns"), ("view", "ranges"):
+    for dialog in DIALOGS:
+        menu, command = dialog.split()
         window.menu(say(f"menu.{menu}"), say(f"command.{command}"))
         yield window.dialog
         window.key("Escape")
@@ -97,6 +107,19 @@ def test_every_field_survives_whatever_is_typed(window):
         try_fields(window.dialog)
         window.dialog.close()
     assert len(tried) == 19
+
+
+def test_a_value_applies_without_enter(window):
+    window.preset("three-steps")
+    window.start_typing("epochs.field", 25)
+    window.send(window.control("epochs.field"), "<KeyRelease-5>")
+    window.wait(lambda: window.position == "Epoch 0 / 25")
+    window.start_typing("epochs.field", 40)
+    window.drag("end", (9, 9), (10, 9))  # a click as slow as a hand's
+    assert window.position == "Epoch 40 / 40"
+    window.start_typing("rate.field", 9)
+    window.slide("rate_slider", 0.3)
+    assert number(window.field("rate.field").get()) < 0.1
 
 
 def test_the_keyboard_alone(window):
@@ -164,6 +187,13 @@ def test_tab_reaches_every_control_with_a_ring(launch):
         window.key("Tab")
         window.wait(is_ringed, 3)
     assert wanted <= reached
+    assert not any(widget.winfo_class() == "TLabel" for widget in reached)
+
+    first = window.control("rate.field")
+    window.wheel(first, 20)
+    assert layout.seen_part(first) == layout.box(first)
+    window.wheel(first, -3)
+    assert layout.seen_part(first) != layout.box(first)
 
 
 def contrast(root, one, other):
@@ -255,3 +285,8 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(window):
     window.menu("보기", window.kit.say("menu.language"), "English")
     text = " ".join([*window.texts(), *window.plot_texts()])
     assert not re.search("[가-힣]", text)
+
+
+def test_a_missing_hangul_font_is_named_in_english(launch, monkeypatch):
+    monkeypatch.setattr("gui.actions.appearance.hangul_font", lambda: None)
+    assert "needs a Hangul font" in launch("--lang", "ko").status

@@ -1,5 +1,8 @@
 """Playing a run, its learning rate, and the side plots."""
 
+import threading
+from unittest import mock
+
 import numpy as np
 import pytest
 
@@ -194,6 +197,24 @@ def test_the_maths_tab_picks_points_and_epochs(window):
     window.click(maths.table.tree, cell_at(maths.table, 3, 1))
     window.key("Down")
     assert window.numbers() == shown(descended(STUDY, 0.01, 4))
+
+
+def test_a_slow_run_can_be_cancelled(window):
+    def endless(_experiment, _known, progress):
+        while not threading.Event().wait(0.005):
+            progress(0.5)
+
+    window.click("end")
+    readouts = window.readouts()
+    with mock.patch("gui.analyst.analyse", endless):
+        window.start_typing("epochs.field", 900)
+        window.send(window.control("epochs.field"), "<Return>")
+        window.wait(lambda: window.shows("cancel"))
+    assert (window.status, window.readouts()) == ("Computing…", readouts)
+    window.click("cancel")
+    assert window.field("epochs.field").get() == "500"
+    window.click("undo")
+    assert window.position == "Epoch 500 / 900"
 
 
 def test_each_optimizer(window):

@@ -7,6 +7,7 @@ from unittest import mock
 from engine.files import saved_work
 from engine.files.preferences import log_path
 from engine.files.recovery import Recovery
+from gui.errors import report_errors
 from gui.plots.look import DARK
 from tests.window.reference import STUDY
 
@@ -118,10 +119,16 @@ def test_nothing_typed_or_clicked_is_lost(launch, tmp_path):
     window.choose("data_picker", "My points: 1")
     assert window.points == newest
 
+    window.choose("data_picker", "Generate")
+    window.start_typing(window.dialog.fields["size"], 33)
+    window.key("Return")
+    generated = window.points
+    window = launch()
+    window.click("restore")
+    assert (len(generated), window.points) == (33, generated)
+
 
 def test_an_unexpected_error_is_logged_and_shown(window, capsys):
-    from gui.errors import report_errors
-
     report_errors(window.kit)  # in place of the driver's handler
     for x in 2, 4:
         with mock.patch("engine.state.edits.add_points", side_effect=KeyError("surprise")):

@@ -33,6 +33,7 @@ class Documents:
         self._kept: tuple[object, ...] = ()
         self._warned_of: tuple[object, ...] = ()  # the work for which closing was last refused
         self._saves = 0
+        self._last_seen = kit.workspace.experiment
         kit.commands.add(
             Command("save", self.save, keys=("Mod-s",), in_text=True),
             Command("save_as", partial(self.save, ask=True), keys=("Mod-Shift-s",), in_text=True),
@@ -92,8 +93,20 @@ class Documents:
 
     def watch(self) -> None:
         """Call after each change."""
+        self._shelve_changed_file()
         if self._state() != self._kept:
             self._kit.clock.after(_KEEP_AFTER_SECONDS, self._keep_soon)
+
+    def _shelve_changed_file(self) -> None:
+        """The workspace shelves only own points, but a file's unsaved settings matter too."""
+        workspace = self._workspace
+        if workspace.is_parked:
+            return
+        left, self._last_seen = self._last_seen, workspace.experiment
+        at_hand = {each.data.lineage for each in (workspace.experiment, *workspace.shelf)}
+        lineage = left.data.lineage
+        if lineage in self._paths and lineage not in at_hand and self._is_unsaved(left):
+            workspace.shelf += (left,)
 
     def _state(self) -> tuple[object, ...]:
         work, shelf = self._workspace.own_work

@@ -18,7 +18,7 @@ _LONG_VALUE = "8.888e−88"
 _VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
     "W": lambda _, score: score.weights[0],
     "b": lambda _, score: score.intercept,
-    "mse": lambda _, score: score.mse,
+    "mse": lambda _, score: score.shown_mse,
     "test_mse": lambda scene, score: scene.test_mse(score),
     "r2": lambda _, score: score.r2,
 }

@@ -137,7 +137,8 @@ class SidePanel(ttk.Frame):
         most = _CARD_SHARE * whole if offered else whole
         if offered == ["settings"]:
             most = max(most, whole - self.tab("settings").body.winfo_reqheight() - self._kit.px(36))
-        return round(min(max(self.card.wanted_height + self._kit.gap(8), self._kit.px(300)), most))
+        least = self._kit.px(300 if offered == ["settings"] else 230)  # the other tabs are long
+        return round(min(max(self.card.wanted_height + self._kit.gap(8), least), most))
 
     def _share_out(self, card_height: int) -> None:
         self.rowconfigure(0, minsize=card_height)

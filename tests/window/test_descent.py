@@ -159,6 +159,10 @@ def test_pins_and_the_race(window):
     assert window.text("play") == "Pause"
     window.click("end")
     assert [row[-1] for row in pins.rows[1:]] == ["landed", "not there", "diverged"]
+    window.sample("coffee-order")
+    window.click("race")
+    window.click("end")
+    assert window.readout("mse") == pins.rows[1][3] == "0.000"
     window.menu("View", "Run", "Unpin all")
     assert not pins.winfo_viewable()
 

@@ -40,6 +40,12 @@ def test_saved_work_and_preferences_come_back(launch, tmp_path):
     assert window.control("squares").instate(["selected"])
     assert not window.save_file(tmp_path / "unwanted.reglab")
 
+    window.type("epochs.field", 123)
+    window.sample("advertising")
+    window = launch()
+    window.click("restore")
+    assert window.field("epochs.field").get() == "123"
+
 
 def test_save_never_writes_one_data_set_over_another(launch, tmp_path):
     window, path = launch(), tmp_path / "a.reglab"
@@ -138,3 +144,12 @@ def test_an_unexpected_error_is_logged_and_shown(window, capsys):
     assert window.numbers()[3] == 1
     assert log_path().read_text("utf-8").count("KeyError: 'surprise'") == 1
     assert "surprise" in capsys.readouterr().err
+
+
+def test_an_error_in_one_widget_does_not_silence_the_others(window):
+    report_errors(window.kit)
+    window.add_points((2, 2))
+    with mock.patch("gui.panels.plot_area.equation", side_effect=KeyError("surprise")):
+        window.click_at(6, 6)
+        assert "Something unexpected" in window.status
+        assert window.shows("predict")

@@ -1,7 +1,5 @@
 """The main window: wiring only."""
 
-import gc
-import sys
 from argparse import Namespace
 from functools import partial
 
@@ -34,6 +32,7 @@ from gui.panels.transport import Transport
 from gui.plots.look import Look
 from gui.renderer import Renderer
 from gui.widgets.typing_in import finish_typing
+from gui.worker import favour_the_window
 
 _FIRST_FILE_SECONDS = 0.6  # a file that opens sooner is on the very first screen
 
@@ -144,8 +143,7 @@ class App:
         )
 
     def run(self) -> None:
-        sys.setswitchinterval(0.0005)  # each call into Tk waits this long for a busy worker
-        gc.freeze()  # start-up's objects live for good, and need not be searched again
+        favour_the_window()
         self.root.mainloop()
 
     def close(self) -> None:

@@ -54,6 +54,7 @@ class Worker:
     ) -> None:
         self._clock, self._refused, self._on_change = clock, refused, on_change
         self.jobs: dict[str, Job] = {}
+        self._collects = False
         self._shown: tuple[Job, int] | None = None
 
     def start(
@@ -68,6 +69,9 @@ class Worker:
     ) -> None:
         """Replaces any job of this name. One with a title shows progress and can be cancelled."""
         self.drop(name)
+        # A collection on the job's thread would stall the window, and free Tk's objects there.
+        self._collects |= gc.isenabled()
+        gc.disable()
         self.jobs[name] = Job(work, title, done, refused or self._refused, given_up)
         self.jobs[name].start()
         self._clock.after(_POLL_SECONDS / 3, self._poll)
@@ -110,6 +114,8 @@ class Worker:
                 self._on_change()
             if self.jobs:
                 self._clock.after(_POLL_SECONDS, self._poll)
+            elif self._collects:
+                gc.enable()
 
     def _deliver(self, name: str) -> None:
         job = self.jobs.pop(name)
@@ -125,3 +131,4 @@ def favour_the_window() -> None:
     """Call once the window is built."""
     sys.setswitchinterval(0.0005)  # each call into Tk waits this long for a busy worker
     gc.freeze()  # start-up's objects live for good, and need not be searched again
+    gc.enable()

@@ -8,9 +8,6 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_profile(tmp_path_factory, monkeypatch):
     """No test reads or writes the real preferences, log or unsaved work, on any platform."""
-    from engine.files.preferences import FOLDERS
-
     home = tmp_path_factory.mktemp("profile")
-    for kind in "config", "state", "log":
-        monkeypatch.setattr(type(FOLDERS), f"user_{kind}_path", home / kind)
+    monkeypatch.setenv("REGRESSION_LAB_HOME", str(home))
     return home

@@ -4,7 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from engine.files.tables.options import ReadOptions
+from engine.files.read_options import ReadOptions
 from engine.maths.descent import Descent
 from engine.maths.line import Line
 from engine.messages import Refusal

@@ -12,7 +12,7 @@ from engine.command_line import report
 from engine.command_line.arguments import language_asked, parse, usage_error
 from engine.command_line.options import configured, read_options
 from engine.files.opening import Opened, open_file
-from engine.files.tables.options import Ambiguous
+from engine.files.read_options import Ambiguous
 from engine.messages import Refusal
 from engine.state.analysis import analyse
 from engine.state.scene import Scene

@@ -1,8 +1,9 @@
 """What is remembered from one start to the next."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import platformdirs
@@ -22,13 +23,19 @@ class Preferences(Struct, frozen=True, kw_only=True):
     lesson_progress: dict[str, tuple[int, ...]] = {}  # a lesson's id → its finished steps
 
 
+def folder(kind: Literal["config", "state", "log"]) -> Path:
+    """The system's usual place, unless REGRESSION_LAB_HOME names one for everything."""
+    home = os.environ.get("REGRESSION_LAB_HOME")
+    return Path(home) if home else getattr(FOLDERS, f"user_{kind}_path")
+
+
 def _path() -> Path:
-    return FOLDERS.user_config_path / "preferences.json"
+    return folder("config") / "preferences.json"
 
 
 def log_path() -> Path:
     """Where unexpected errors are logged. Its folder may not exist yet."""
-    return FOLDERS.user_log_path / "errors.log"
+    return folder("log") / "errors.log"
 
 
 def load_preferences() -> Preferences:

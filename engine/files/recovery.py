@@ -19,7 +19,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from engine.files.preferences import FOLDERS
+from engine.files import preferences
 from engine.files.saved_work import DAMAGE, Head, as_json
 from engine.maths.dataset import Block, Dataset
 from engine.messages import Refusal, Text
@@ -63,7 +63,7 @@ class Recovery:
     """Safe to call from any thread. Nothing touches the disk until there is something to keep."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._folder = (folder or FOLDERS.user_state_path / "recovery").absolute()
+        self._folder = (folder or preferences.folder("state") / "recovery").absolute()
         self._path = self._folder / f"{uuid.uuid4().hex}.sqlite"
         self._database: sqlite3.Connection | None = None
         self._stored: dict[Block, int] = {}

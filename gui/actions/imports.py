@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from engine.files import saved_work
 from engine.files.opening import Opened, from_table, is_saved_work
-from engine.files.tables.options import AUTOMATIC, Ambiguous, ReadOptions
+from engine.files.read_options import AUTOMATIC, Ambiguous, ReadOptions
 from engine.messages import Message, Refusal
 from engine.progress import Progress
 from engine.state import edits

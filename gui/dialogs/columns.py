@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import ttkbootstrap as ttk
 
 from engine.files.opening import Opened, from_table
-from engine.files.tables.options import Ambiguous, ReadOptions
+from engine.files.read_options import Ambiguous, ReadOptions
 from engine.maths.dataset import Column
 from engine.messages import Message, Refusal
 from engine.progress import Progress

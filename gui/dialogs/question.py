@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.files.tables.options import Ambiguous
+from engine.files.read_options import Ambiguous
 from gui.kit import Kit
 from gui.widgets.dialog import Dialog
 

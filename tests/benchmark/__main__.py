@@ -30,8 +30,7 @@ def in_new_process(folder, *words):
     command = [sys.executable, "-m", "tests.benchmark.window", *map(str, words)]
     subprocess.run(
         command,
-        env=os.environ
-        | dict.fromkeys(["REGRESSION_LAB_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"], profile),
+        env=os.environ | {"REGRESSION_LAB_HOME": profile},
         check=True,
     )
 

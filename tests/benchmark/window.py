@@ -21,7 +21,8 @@ BASELINE = [sys.executable, str(Path(__file__).with_name("baseline.py"))]
 SLOW_RUN = ["--method", "gd", "--lr", "5e-6", "--epochs", "20000", "--speed", "600"]
 WATCHED = 2.5  # seconds
 READY = """
-import sys
+import gc, os, sys
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1"); gc.disable()  # as main.py does
 from tests.window.driver import Driver
 window = Driver(sys.argv[1])
 window.wait(lambda: window.view().frames)

@@ -1,16 +1,13 @@
-from types import SimpleNamespace
-
 import pytest
 from msgspec.structs import replace
 
-from engine.files import preferences
 from engine.files.preferences import Preferences, load_preferences, update_preferences, with_recent
 from engine.messages import Refusal
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(preferences, "FOLDERS", SimpleNamespace(user_config_path=tmp_path / "new"))
+    monkeypatch.setenv("REGRESSION_LAB_HOME", str(tmp_path / "new"))
     return tmp_path / "new"
 
 

@@ -6,7 +6,6 @@ import sys
 import threading
 from pathlib import Path
 
-from engine.files.preferences import FOLDERS
 from tests.window.driver import Driver
 
 
@@ -17,9 +16,7 @@ def wait_for_the_end(*_):
 
 
 if __name__ == "__main__":
-    moment, profile, file = sys.argv[1], *map(Path, sys.argv[2:])
-    for kind in "config", "state", "log":
-        setattr(type(FOLDERS), f"user_{kind}_path", profile / kind)
+    moment, file = sys.argv[1], Path(sys.argv[2])
     window = Driver()
     window.add_points((1, 2), (5, 4))
     if moment == "save":

@@ -13,13 +13,10 @@ from engine.paths import ASSETS
 ROOT = ASSETS.parent
 
 
-def run_main(profile, before, *words):
+def run_main(before, *words):
     """`before` is Python to run first."""
     program = f"""
-import pathlib, sys, main
-from engine.files.preferences import FOLDERS
-for kind in "config", "state", "log":
-    setattr(type(FOLDERS), f"user_{{kind}}_path", pathlib.Path({str(profile)!r}, kind))
+import sys, main
 {before}
 sys.exit(main.main())
 """
@@ -28,12 +25,12 @@ sys.exit(main.main())
     return subprocess.run(command, capture_output=True, text=True, **options)
 
 
-def test_two_windows_killed_mid_edit_and_mid_save(launch, own_profile, tmp_path):
+def test_two_windows_killed_mid_edit_and_mid_save(launch, tmp_path):
     file = tmp_path / "work.reglab"
     with ExitStack() as stack:
         doomed = {}
         for moment in "edit", "save":
-            command = [sys.executable, "-m", "tests.window.doomed", moment, own_profile, file]
+            command = [sys.executable, "-m", "tests.window.doomed", moment, file]
             process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE)
             doomed[moment] = stack.enter_context(process)
             stack.callback(process.kill)
@@ -48,7 +45,7 @@ def test_two_windows_killed_mid_edit_and_mid_save(launch, own_profile, tmp_path)
     assert sorted([*restored, window.points]) == sorted(kept.values())
 
 
-def test_closing_mid_run_is_silent(own_profile):
+def test_closing_mid_run_is_silent():
     close_once_playing = """
 from gui.app import App
 run = App.run
@@ -60,20 +57,20 @@ def watch(app):
 App.run = lambda app: (watch(app), run(app))
 """
     words = ASSETS / "data" / "study-hours.csv", "--method", "gd", "--play", "--speed", 30
-    ended = run_main(own_profile, close_once_playing, *words)
+    ended = run_main(close_once_playing, *words)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 
-def test_no_tkinter_gets_one_sentence(own_profile):
-    ended = run_main(own_profile, "sys.modules['tkinter'] = None")
+def test_no_tkinter_gets_one_sentence():
+    ended = run_main("sys.modules['tkinter'] = None")
     [sentence] = ended.stderr.splitlines()
     assert ended.returncode == 1
     assert "install python3-tk" in sentence
 
 
 @pytest.mark.skipif(sys.platform in ("win32", "darwin"), reason="these always have a display")
-def test_no_display_gets_one_sentence(own_profile):
-    ended = run_main(own_profile, "import os; os.environ.pop('DISPLAY')")
+def test_no_display_gets_one_sentence():
+    ended = run_main("import os; os.environ.pop('DISPLAY')")
     [sentence] = ended.stderr.splitlines()
     assert ended.returncode == 1
     assert "no screen" in sentence

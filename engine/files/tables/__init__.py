@@ -5,8 +5,8 @@
 [40.5, 55.0]
 """
 
+from engine.files.read_options import Ambiguous, ReadOptions
 from engine.files.tables.extraction import Extract
-from engine.files.tables.options import Ambiguous, ReadOptions
 from engine.files.tables.reading import parse_text, read_table
 from engine.files.tables.table import Table
 

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from engine.files.read_options import Ambiguous, ReadOptions
 from engine.files.tables import dates, numbers
 from engine.files.tables.arrays import Mask, Strings, matches, select
 from engine.files.tables.fields import Field
 from engine.files.tables.grid import row_at
 from engine.files.tables.layout import Layout
 from engine.files.tables.margins import lines_note, unlabelled_total
-from engine.files.tables.options import Ambiguous, ReadOptions
 from engine.files.tables.spelling import MISSING, kind_of
 from engine.limits import MAX_FEATURES, MAX_MAGNITUDE
 from engine.maths.dataset import Array, Dataset

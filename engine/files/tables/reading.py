@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+from engine.files.read_options import AUTOMATIC, ReadOptions
 from engine.files.tables.decoding import PIECE, decode, guess_encoding
 from engine.files.tables.delimited import split
 from engine.files.tables.grid import gather
 from engine.files.tables.layout import Layout, lay_out
-from engine.files.tables.options import AUTOMATIC, ReadOptions
 from engine.files.tables.separators import guess_separator
 from engine.files.tables.table import Table
 from engine.limits import MAX_FILE_BYTES

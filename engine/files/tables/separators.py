@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import islice
 
+from engine.files.read_options import Ambiguous
 from engine.files.tables.delimited import ONE_COLUMN, SPACES, split_rows
 from engine.files.tables.grid import rows_of
-from engine.files.tables.options import Ambiguous
 from engine.files.tables.spelling import is_value
 from engine.messages import Message
 

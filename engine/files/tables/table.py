@@ -9,13 +9,13 @@ from unicodedata import normalize
 import numpy as np
 import pyarrow as pa
 
+from engine.files.read_options import AUTOMATIC, ReadOptions
 from engine.files.tables.arrays import to_arrow
 from engine.files.tables.choosing import complete
 from engine.files.tables.extraction import Extract, Extractor
 from engine.files.tables.fields import Field
 from engine.files.tables.grid import Page, rows_of
 from engine.files.tables.layout import Layout
-from engine.files.tables.options import AUTOMATIC, ReadOptions
 from engine.files.tables.spelling import Kind
 from engine.maths.dataset import Column, Dataset
 from engine.messages import Refusal

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from engine.files.read_options import ReadOptions
 from engine.files.tables.arrays import strings
 from engine.files.tables.grid import Page, gather
 from engine.files.tables.layout import lay_out
-from engine.files.tables.options import ReadOptions
 from engine.files.tables.table import Table, locate
 from engine.files.tables.workbook_size import check_workbook_size
 from engine.messages import Refusal

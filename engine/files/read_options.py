@@ -1,4 +1,7 @@
-"""What the user can tell the reader, and how the reader asks."""
+"""What the user can tell the reader, and how the reader asks.
+
+It lies outside `tables`, so that naming an option does not import the reader's libraries.
+"""
 
 from dataclasses import dataclass
 from typing import Any

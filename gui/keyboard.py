@@ -30,6 +30,7 @@ def bind_keys(kit: Kit) -> None:
     # A ring follows the focus for as long as the keyboard is what moves it.
     ring = Ring(kit, "text", 2)
     root.bind("<<TraverseIn>>", lambda event: ring.surround(event.widget), add=True)
+    root.bind("<Button-1>", lambda _: ring.surround(None), add=True)
     root.bind("<FocusOut>", lambda event: ring.leave(event.widget), add=True)
 
 

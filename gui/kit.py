@@ -121,9 +121,12 @@ class Kit:
         while bindings is not self._bindings or count != len(bindings):  # views build others
             bindings, count = self._bindings, len(self._bindings)
             for binding in bindings:
-                if (value := binding.value()) != binding.shown:
-                    binding.shown = value
-                    binding.apply(value)
+                try:
+                    if (value := binding.value()) != binding.shown:
+                        binding.shown = value
+                        binding.apply(value)
+                except Exception as error:  # the others must go on, or it could never be shown
+                    self.root.report_callback_exception(type(error), error, error.__traceback__)
 
     def options(self, widget: W, **values: Callable[[], Any]) -> W:
         """Keeps each of the widget's options equal to its function."""

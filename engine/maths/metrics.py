@@ -32,11 +32,14 @@ class Score:
     def intercept(self) -> float:
         return self.line.intercept
 
+    def as_shown(self, mse: float) -> float:
+        """For readouts: a run that has arrived at a perfect fit reads 0, and not 5e−11."""
+        arrived = mse <= (ARRIVED * self.fit.y_scale) ** 2
+        return 0.0 if arrived and not self.fit.mse(self.fit.line) else mse
+
     @property
     def shown_mse(self) -> float:
-        """For readouts: a run that has arrived at a perfect fit reads 0, and not 5e−11."""
-        arrived = self.mse <= (ARRIVED * self.fit.y_scale) ** 2
-        return 0.0 if arrived and not self.fit.mse(self.fit.line) else self.mse
+        return self.as_shown(self.mse)
 
     @property
     def rmse(self) -> float:

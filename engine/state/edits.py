@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from msgspec import structs
 from numpy.typing import ArrayLike
@@ -57,10 +58,11 @@ def pin(scene: Scene) -> Experiment:
 
 def unpin(experiment: Experiment, position: int | None = None) -> Experiment:
     """One of the present method's pins, or all of them."""
-    name = "pinned_runs" if experiment.method == "gd" else "pinned_guesses"
-    pins = getattr(experiment, name)
-    kept = () if position is None else pins[:position] + pins[position + 1 :]
-    return replace(experiment, **{name: kept})  # type: ignore[arg-type]
+    pins = experiment.pins
+    kept: Any = () if position is None else pins[:position] + pins[position + 1 :]
+    if experiment.method == "gd":
+        return replace(experiment, pinned_runs=kept)
+    return replace(experiment, pinned_guesses=kept)
 
 
 def race(scene: Scene) -> Experiment:

@@ -65,9 +65,21 @@ class Experiment:
         return self.data.d == 1 and self.model.degree == 1
 
     @property
+    def pins(self) -> tuple[Descent | Line, ...]:
+        """Those of the present method."""
+        if self.method == "ols":
+            return ()
+        return self.pinned_runs if self.method == "gd" else self.pinned_guesses
+
+    @property
     def holds_own_points(self) -> bool:
         """Whether the points would be lost by loading others."""
         return self.data.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
+
+    @property
+    def holds_own_work(self) -> bool:
+        has_pins = bool(self.pinned_runs or self.pinned_guesses)
+        return self.holds_own_points or (has_pins and self.data.n > 0)
 
     def with_points(self, data: Dataset) -> Self:
         return replace(self, data=data, source=structs.replace(self.source, edited=True))

@@ -87,6 +87,10 @@ class Scene:
         with np.errstate(all="ignore"):
             return test.mse(score.line) if test and score else None
 
+    def shown_test_mse(self, score: Score | None) -> float | None:
+        mse = self.test_mse(score)
+        return score.as_shown(mse) if score and mse is not None else None
+
     @property
     def batch(self) -> Indices | None:
         """The points that the coming step learns from, if that is not all of them."""

@@ -62,6 +62,7 @@ class Workspace:
         self.notice_is_refusal = False
         self.shown_controls: frozenset[str] | None = None  # a lesson shows only these
         self.pointed_control: str | None = None
+        self.awaits_learner = False  # a lesson's step is not done yet
         self.used: set[str] = set()  # commands that have been run, for a lesson to check
         self.held = False
         self.on_change: Callable[[], None] = lambda: None
@@ -172,7 +173,7 @@ class Workspace:
 
     def _shelve(self, leaving: Experiment) -> None:
         others = [old for old in self.shelf if old.data.lineage is not leaving.data.lineage]
-        kept = [*others, leaving] if leaving.holds_own_points else others
+        kept = [*others, leaving] if leaving.holds_own_work else others
         present = self.experiment.data.lineage
         self.shelf = tuple(old for old in kept if old.data.lineage is not present)
 
@@ -308,6 +309,7 @@ class Workspace:
         if self._parked:
             parked, self._parked = self._parked, None
             self.shown_controls = self.pointed_control = None
+            self.awaits_learner = False
             self._switch(parked)
 
     def _switch(self, to: _Parked) -> None:

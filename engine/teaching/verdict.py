@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.messages import Message
+from engine.messages import Message, Text
 
 
 @dataclass(frozen=True)
@@ -14,12 +14,13 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    sentences: tuple[Message, ...]
+    sentences: tuple[Text, ...]
     remedies: tuple[Remedy, ...] = ()
 
     @property
     def kind(self) -> str:
-        return self.sentences[0].key.rpartition(".")[2]
+        first = next(iter(self.sentences), "")
+        return first.key.rpartition(".")[2] if isinstance(first, Message) else ""
 
     @property
     def is_alarming(self) -> bool:

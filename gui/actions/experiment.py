@@ -83,9 +83,7 @@ def running(w: Workspace) -> list[Command]:
             lambda: w.is_analysed and edits.can_pin(w.scene),
             ("Mod-p",),
         ),
-        Command(
-            "unpin", lambda: w.edit(edits.unpin(w.experiment)), lambda: len(w.scene.scores) > 1
-        ),
+        Command("unpin", lambda: w.edit(edits.unpin(w.experiment)), lambda: w.experiment.pins),
         Command(
             "reveal",
             lambda: w.edit(replace(w.experiment, revealed=not w.experiment.revealed)),

@@ -19,7 +19,7 @@ _VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
     "W": lambda _, score: score.weights[0],
     "b": lambda _, score: score.intercept,
     "mse": lambda _, score: score.shown_mse,
-    "test_mse": lambda scene, score: scene.test_mse(score),
+    "test_mse": lambda scene, score: scene.shown_test_mse(score),
     "r2": lambda _, score: score.r2,
 }
 

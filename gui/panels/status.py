@@ -55,7 +55,11 @@ class StatusLine(ttk.Frame):
         job, scene = kit.worker.announced, kit.workspace.scene
         notice: tuple[Text, ...] = (job.title,) if job and job.title else kit.workspace.notice
         if notice:
-            return Diagnosis(notice)  # type: ignore[arg-type]
+            return Diagnosis(notice)
+        if kit.workspace.awaits_learner and (
+            scene.score or scene.data.n < 2
+        ):  # the diagnosis would give the answer away
+            return Diagnosis(())
         if self._diagnosed is None or self._diagnosed[0] is not scene:
             self._diagnosed = scene, diagnose(scene)
         return self._diagnosed[1]
@@ -73,7 +77,7 @@ class StatusLine(ttk.Frame):
         kit = self._kit
 
         def words() -> str:
-            remedies = self._diagnosis().remedies
+            remedies = () if kit.workspace.is_parked else self._diagnosis().remedies
             return kit.look.say.say(remedies[place].label) if place < len(remedies) else ""
 
         button = kit.button(self, words, partial(self._apply, place), "primary-outline")

@@ -30,7 +30,7 @@ class DegreePlot(FlatPlot):
         if not self.still.changed(scene.analysis, scene.held, self.size, self.figure.dpi):
             return
         logs = np.log10(
-            np.nan_to_num(errors, nan=1e300).clip(max(1e-12 * fit.y_scale**2, 1e-300), 1e300)
+            np.nan_to_num(errors, nan=1e300).clip(max(1e-6 * fit.y_scale**2, 1e-300), 1e300)
         )
         low = max(logs.min(), logs[0, 0] - _DEEPEST) - 0.2
         high = max(min(logs.max(), logs[0].max() + _HIGHEST), low) + 0.2

@@ -60,7 +60,7 @@ class Sheet:
         if score := scene.score:
             readouts = [f"MSE {show(score.shown_mse)}", f"R² {show(score.r2)}"]
             if scene.analysis.split:
-                readouts.append(f"{say('readout.test_mse')} {show(scene.test_mse(score))}")
+                readouts.append(f"{say('readout.test_mse')} {show(scene.shown_test_mse(score))}")
             if scene.analysis.run:
                 readouts.append(say.say(scene.position))
             if len(scene.scores) > 1:  # the window has a table for these

@@ -17,7 +17,6 @@ from engine.state.history import History
 from engine.state.playback import Playback
 from engine.state.scene import NO_POINTS, Scene
 from engine.teaching.controls import ALWAYS_SHOWN
-from engine.teaching.numbers import round_to_about
 
 
 @dataclass(frozen=True)
@@ -237,26 +236,6 @@ class Workspace:
         """The points that Delete would remove: the selected ones, or else the one pointed at."""
         pointed = self.hovered is not None and not len(self.selection)
         return np.array([self.hovered]) if pointed else self.selection
-
-    def toggle_probe(self) -> None:
-        fit = self.analysis.fit
-        if self.display.probe or fit is None:
-            self.show(probe=None)
-        else:
-            means, spreads = fit.reduction.means[:-1], fit.reduction.deviations[:-1]
-            self.show(probe=tuple(map(round_to_about, means.tolist(), spreads.tolist())))
-
-    def predict_at(self, x: tuple[float, ...]) -> None:
-        """For a typed x: the view widens to show it, and narrows again when it comes back."""
-        data = self.experiment.data
-        was_far = self.scene.prediction is not None and not self._sees_probe(fitted_viewport(data))
-        self.show(probe=x)
-        if data.d == 1 and (was_far or not self._sees_probe(self.display.viewport)):
-            self.fit_view()
-
-    def _sees_probe(self, view: Viewport) -> bool:
-        guess = self.scene.prediction
-        return not guess or view.contains(guess.x[0], guess.y)
 
     def shows(self, control: str) -> bool:
         wanted = self.shown_controls

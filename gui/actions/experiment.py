@@ -7,6 +7,7 @@ from typing import get_args
 
 from engine.state import edits
 from engine.state.experiment import Method
+from engine.state.probing import toggle_probe
 from engine.state.workspace import Workspace
 from gui.commands import Command
 
@@ -126,5 +127,10 @@ def viewing(w: Workspace) -> list[Command]:
             lambda: has_line() and w.experiment.is_straight and w.experiment.model.intercept,
             checked=lambda: w.experiment.mae_line,
         ),
-        Command("predict", w.toggle_probe, has_line, checked=lambda: w.display.probe is not None),
+        Command(
+            "predict",
+            partial(toggle_probe, w),
+            has_line,
+            checked=lambda: w.display.probe is not None,
+        ),
     ]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from engine.state.probing import predict_at
 from engine.teaching.meanings import amount
 from engine.teaching.numbers import Range, show
 from gui.widgets.fields import number_field
@@ -43,7 +44,7 @@ class PredictionSettings:
 
     def _change(self, feature: int, new: float) -> None:
         if probe := self._workspace.display.probe:
-            self._workspace.predict_at((*probe[:feature], new, *probe[feature + 1 :]))
+            predict_at(self._workspace, (*probe[:feature], new, *probe[feature + 1 :]))
 
     def _name(self, feature: int) -> str:
         kit, columns = self._kit, self._workspace.scene.data.columns

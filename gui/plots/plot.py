@@ -82,9 +82,12 @@ class Plot(ABC):
         if points is None or not (at := np.asarray(points, dtype=float)).size:
             line.set_visible(False)
             return
-        at = np.minimum(np.maximum(at.reshape(-1, 2), self._bounds[0]), self._bounds[1])
+        at = self.within_reach(at.reshape(-1, 2))
         line.set_visible(True)
         line.set_data(at[:, 0], at[:, 1])
+
+    def within_reach(self, points: Array) -> Array:
+        return np.minimum(np.maximum(points, self._bounds[0]), self._bounds[1])
 
     def write(self, text: Label, words: str, at: Sequence[float] = (0, 0)) -> None:
         text.set_visible(bool(words))

@@ -18,6 +18,7 @@ from engine.maths.dataset import BLOCK_ROWS
 from engine.maths.line import Line
 from engine.state import edits
 from engine.state.experiment import Experiment
+from engine.state.probing import toggle_probe
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog, languages
 from engine.teaching.diagnosis import diagnose
@@ -243,7 +244,7 @@ def test_clearing_nothing_is_not_an_undo_step():
 
 def test_a_lagging_analysis_is_safe_to_look_at():
     workspace = drawn(cloud(1, 3))
-    workspace.toggle_probe()
+    toggle_probe(workspace)
     workspace.reanalyse = lambda: None
     workspace.edit(edits.add_points(workspace.experiment, [[1, 1]]))
     workspace.hovered = 3

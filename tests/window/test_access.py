@@ -189,6 +189,7 @@ def test_tab_reaches_every_control_with_a_ring(launch):
     assert wanted <= reached
     assert not any(widget.winfo_class() == "TLabel" for widget in reached)
 
+    window.wait(lambda: window.kit.clock.is_idle)  # or the ring may still scroll to its control
     first = window.control("rate.field")
     window.wheel(first, 20)
     assert layout.seen_part(first) == layout.box(first)

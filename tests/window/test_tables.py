@@ -4,10 +4,10 @@ import threading
 import tkinter as tk
 from unittest import mock
 
-import openpyxl
 import pytest
 
 from engine.progress import Cancelled
+from tests.engine.test_tables_workbooks import xlsx
 from tests.window.driver import cell_at, cells
 from tests.window.reference import STUDY, ols, shown
 
@@ -106,13 +106,17 @@ def test_generated_data_of_any_length(window):
 
 
 def test_the_preview(window, tmp_path):
-    book = openpyxl.Workbook()
-    for sheet, scale in (book.active, 1), (book.create_sheet("Later"), 10):
-        sheet.append(["who", "hours", "cups", "score"])
-        for k, (hours, score) in enumerate(STUDY):
-            sheet.append([f"pupil {k}", hours, k % 2, score * scale])
-    book.save(tmp_path / "class.xlsx")
-    window.open_file(tmp_path / "class.xlsx")
+    def sheet(scale):
+        rows = [
+            [f"pupil {k}", hours, k % 2, score * scale] for k, (hours, score) in enumerate(STUDY)
+        ]
+        return {
+            f"{column}{number}": value
+            for number, row in enumerate([["who", "hours", "cups", "score"], *rows], 1)
+            for column, value in zip("ABCD", row, strict=True)
+        }
+
+    window.open_file(xlsx(tmp_path, Sheet=sheet(1), Later=sheet(10)))
     assert window.points == []
     window.choose(window.button("Sheet", window.dialog), "Sheet: Later")
     for name in "hours", "cups":

@@ -1,0 +1,29 @@
+"""Placing the probe at which a prediction is made."""
+
+from engine.state.display import Viewport, fitted_viewport
+from engine.state.workspace import Workspace
+from engine.teaching.numbers import round_to_about
+
+
+def toggle_probe(workspace: Workspace) -> None:
+    """It starts at a round number near the middle of the data."""
+    fit = workspace.analysis.fit
+    if workspace.display.probe or fit is None:
+        workspace.show(probe=None)
+    else:
+        means, spreads = fit.reduction.means[:-1], fit.reduction.deviations[:-1]
+        workspace.show(probe=tuple(map(round_to_about, means.tolist(), spreads.tolist())))
+
+
+def predict_at(workspace: Workspace, x: tuple[float, ...]) -> None:
+    """For a typed x: the view widens to show it, and narrows again when it comes back."""
+
+    def is_outside(view: Viewport) -> bool:
+        guess = workspace.scene.prediction
+        return guess is not None and not view.contains(guess.x[0], guess.y)
+
+    data = workspace.experiment.data
+    was_far = is_outside(fitted_viewport(data))
+    workspace.show(probe=x)
+    if data.d == 1 and (was_far or is_outside(workspace.display.viewport)):
+        workspace.fit_view()

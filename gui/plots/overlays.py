@@ -1,0 +1,107 @@
+"""What is laid over the data plot: the errors, the prediction, and a point's own values."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from engine.maths.dataset import Array
+from engine.maths.sampling import spread_evenly
+from engine.state.scene import Scene
+from engine.teaching.numbers import show, show_exact
+from gui.plots.plot import NOWHERE, Layer, Plot, segments
+
+_ALL_RESIDUALS, _SAMPLED_RESIDUALS, _MOST_SQUARES = 100, 50, 30
+_BOX = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
+
+
+def _add_shape(plot: Plot, layer: Layer, **style: Any) -> PathPatch:
+    return plot.add(layer, PathPatch(Path(NOWHERE), visible=False, snap=True, **style))
+
+
+def _boxes(corners: Array, opposite: Array) -> Path:
+    """Rectangles that all wind one way, so that overlaps are filled once."""
+    (left, bottom), (right, top) = np.fmin(corners, opposite).T, np.fmax(corners, opposite).T
+    outline = np.array([[left, bottom], [right, bottom], [right, top], [left, top], [left, bottom]])
+    return Path(outline.transpose(2, 0, 1).reshape(-1, 2), _BOX * len(left))
+
+
+class Errors:
+    """Residuals and their squares, for every fitted point or for a sample of many."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._plot, self._points = plot, NOWHERE
+        self.squares = _add_shape(plot, plot.moving, linewidth=0.8)
+        self.residuals = plot.add_line(plot.moving, lw=1.1, alpha=0.6, solid_capstyle="butt")
+
+    def plan(self, scene: Scene, color: str) -> str:
+        """Returns the note that a sample needs."""
+        self.residuals.set_color(color)
+        self.squares.set(facecolor=(color, 0.14), edgecolor=(color, 0.6))
+        fit, display = scene.analysis.fit, scene.display
+        if fit is None or not (display.residuals or display.squares):
+            self._points = NOWHERE
+            return ""
+        most = _ALL_RESIDUALS if fit.data.n <= _ALL_RESIDUALS else _SAMPLED_RESIDUALS
+        most = _MOST_SQUARES if display.squares else most
+        self._points = spread_evenly(fit.data, most)
+        return self._plot.say("plot.some_residuals", count=most) if fit.data.n > most else ""
+
+    def show(self, scene: Scene) -> None:
+        plot, points = self._plot, self._points if scene.score else NOWHERE
+        feet, span = points.copy(), plot.high - plot.low
+        if scene.score and len(points):
+            heights, reach = scene.score.line.predict(points[:, :1]), 50 * span[1]
+            feet[:, 1] = heights.clip(points[:, 1] - reach, points[:, 1] + reach)
+        plot.place(self.residuals, segments(points, feet) if scene.display.residuals else None)
+        self.squares.set_visible(scene.display.squares and len(points) > 0)
+        if self.squares.get_visible():  # square on screen, and lying toward the middle
+            x_per_pixel, y_per_pixel = span / plot.axes.bbox.size
+            sides = np.abs(feet[:, 1] - points[:, 1]) / y_per_pixel * x_per_pixel
+            feet[:, 0] += np.where(points[:, 0] > plot.low[0] + span[0] / 2, -sides, sides)
+            self.squares.set_path(_boxes(plot.within_reach(points), plot.within_reach(feet)))
+
+
+class Beyond:
+    """Shades where a prediction would be an extrapolation."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        self.shade = _add_shape(plot, plot.still, facecolor=plot.palette.muted, alpha=0.12, lw=0)
+
+    def plan(self, scene: Scene) -> str:
+        """Returns the note that says so."""
+        fit, x, y = scene.analysis.fit, self._plot.x, self._plot.y
+        self.shade.set_visible(bool(fit and scene.display.probe))
+        if fit is None or not scene.display.probe:
+            return ""
+        first, last = np.clip([fit.data.low[0], fit.data.high[0]], x.low, x.high)
+        inner, outer = [[first, y.low], [last, y.low]], [[x.low, y.high], [x.high, y.high]]
+        self.shade.set_path(_boxes(np.array(inner), np.array(outer)))
+        return self._plot.say("plot.beyond")
+
+
+class Hover:
+    """The values of the point under the pointer, on its side toward the middle of the plot."""
+
+    def __init__(self, plot: Plot) -> None:
+        self._plot = plot
+        plate = {"facecolor": plot.palette.background, "edgecolor": plot.palette.border, "pad": 2}
+        self.label = plot.add_text(plot.moving, plate=plate)
+
+    def show(self, scene: Scene) -> None:
+        plot, index = self._plot, scene.hovered
+        if index is None or index >= scene.data.n:
+            plot.write(self.label, "")
+            return
+        row = scene.data.take([index])
+        words = f"x = {show_exact(row[0, 0])},  y = {show_exact(row[0, 1])}"
+        if score := scene.score:
+            with np.errstate(all="ignore"):
+                predicted, error = score.line.predict(row[:, :1])[0], score.line.errors(row)[0]
+            words += "\n" + plot.say("plot.hover", predicted=show(predicted), error=show(error))
+        right, high = row[0] > (plot.low + plot.high) / 2
+        self.label.set(ha="right" if right else "left", va="top" if high else "bottom")
+        nudge = np.where([right, high], -9, 9) * plot.figure.dpi / 72
+        plot.write(self.label, words, plot.from_pixels(plot.to_pixels(row[0]) + nudge).tolist())

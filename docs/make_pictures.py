@@ -1,0 +1,83 @@
+"""Regenerates docs/pictures from the real window: python -m docs.make_pictures (needs Xvfb)."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import Image, ImageGrab
+from pyvirtualdisplay import Display
+
+from tests.window.driver import Driver
+
+PICTURES = Path(__file__).with_name("pictures")
+POINTS = [(1, 3.1), (2, 4.4), (3.1, 3.9), (4, 5.6), (5.2, 5.3), (6.1, 6.9), (7.4, 6.6), (8.8, 8.2)]
+
+
+def grab(window: Driver) -> Image.Image:
+    window.settle()
+    began = time.monotonic()
+    window.wait(lambda: time.monotonic() - began > 0.12)  # for the last widgets to paint
+    root = window.root
+    return ImageGrab.grab((0, 0, root.winfo_width(), root.winfo_rooty() + root.winfo_height()))
+
+
+def tour(window: Driver) -> list[tuple[Image.Image, int]]:
+    """Each frame, with its milliseconds."""
+    frames = [(grab(window), 900)]
+
+    def show(steps: list[int], hold: int = 1800) -> None:
+        for step in steps:
+            window.workspace.seek(step)
+            frames.append((grab(window), hold if step == steps[-1] else 190))
+
+    for point in POINTS:
+        window.click_at(*point)
+        frames.append((grab(window), 300))
+    window.method("gd")
+    show([0, 1, 2, 3, 4, 6, 9, 20, 50, 100, 200, 400, 700, 1200, 2500, 10**6])
+    window.type("rate.field", "0.04")
+    show([0, 1, 2, 3, 4, 5, 6, 7, 8, 10**6], hold=3500)
+    return frames
+
+
+def race(window: Driver) -> Image.Image:
+    window.choose("data_picker", window.kit.say("sample.study-hours"))
+    window.method("gd")
+    window.click("race")
+    window.workspace.seek(6)
+    return grab(window)
+
+
+def lesson(window: Driver) -> Image.Image:
+    window.choose("lessons", "2.")
+    return grab(window)
+
+
+def main() -> None:
+    PICTURES.mkdir(exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        Display(size=(2600, 1700), extra_args=["-dpi", "96"]),
+    ):
+        for name, language, take in [
+            ("window.png", "en", race),
+            ("window-ko.png", "ko", race),
+            ("lesson.png", "en", lesson),
+        ]:
+            os.environ["REGRESSION_LAB_HOME"] = tempfile.mkdtemp(dir=home)
+            window = Driver("--lang", language, size=(1180, 700))
+            take(window).save(PICTURES / name, optimize=True)
+            window.close()
+        window = Driver(size=(1024, 600))
+        pictures, durations = zip(*tour(window), strict=True)
+        window.close()
+        colours = pictures[-3].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+        first, *rest = (p.quantize(palette=colours, dither=Image.Dither.NONE) for p in pictures)
+        first.save(
+            PICTURES / "tour.gif", save_all=True, append_images=rest, duration=durations, loop=0
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -12,6 +13,8 @@ INSTALLED = VENV / "installed.txt"  # written last, so that a broken install is 
 
 if sys.version_info < (3, 11):  # noqa: UP036 - this is the file that an old Python runs
     sys.exit("Regression Lab needs Python 3.11 or newer.")
+if sysconfig.get_platform() == "win-arm64":
+    sys.exit("On this PC, use the x64 Python from python.org: pyarrow has no ARM build.")
 if not (PYTHON.exists() and INSTALLED.exists() and INSTALLED.read_bytes() == WANTED.read_bytes()):
     print("Installing into .venv. This happens once, and needs the internet.", file=sys.stderr)
     venv.create(VENV, with_pip=True, clear=not PYTHON.exists(), symlinks=sys.platform != "win32")

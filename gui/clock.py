@@ -41,8 +41,14 @@ class Clock:
             if self._timer:
                 self._root.after_cancel(self._timer)
             wait = math.ceil(1000 * (soonest - time.perf_counter()))
-            # Never 0: a chain of those would keep Tk from the events and from painting.
-            self._timer, self._timer_due = self._root.after(max(wait, 1), self._ring), soonest
+            self._timer_due = soonest
+            if wait > 0:
+                self._timer = self._root.after(wait, self._ring)
+            else:  # Tk paints first; and a 1 ms timer can take 16 on Windows
+                self._timer = self._root.after_idle(self._ring_next)
+
+    def _ring_next(self) -> None:
+        self._timer = self._root.after(0, self._ring)
 
     def _ring(self) -> None:
         now = max(time.perf_counter(), self._timer_due)

@@ -14,7 +14,7 @@ _KEY_NAMES = {
     "minus": "-",
     "bracketleft": "[",
     "bracketright": "]",
-    "Escape": "Esc",
+    "Escape": "Escape" if IS_MAC else "Esc",
 }
 
 

@@ -3,12 +3,17 @@
 import tkinter as tk
 from functools import partial
 
-from gui.commands import Command
+from gui.commands import IS_MAC, Command
 from gui.kit import Kit
 from gui.widgets.ring import Ring
 from gui.widgets.typing_in import finish_typing
 
 _PRESSED_BY_KEY = ("TButton", "TCheckbutton", "TMenubutton", "Button")
+# macOS's codes for the keys' places. Under a Korean layout, Command+S arrives as Command+ㄴ.
+_MAC_LETTERS = dict(
+    zip((0, 1, 2, 3, 6, 7, 8, 9, 14, 15, 16, 31, 35, 45), "asdfzxcveryopn", strict=True)
+)
+_TEXT_EDITS = {"a": "<<SelectAll>>", "c": "<<Copy>>", "v": "<<Paste>>", "x": "<<Cut>>"}
 
 
 def _is_text_field(widget: object) -> bool:
@@ -22,6 +27,8 @@ def bind_keys(kit: Kit) -> None:
     for command in kit.commands:
         for sequence in command.sequences():
             root.bind_all(sequence, partial(_run, kit, command))
+    if IS_MAC:
+        root.bind_all("<Command-Key>", partial(run_by_place, kit))
     for kind in _PRESSED_BY_KEY:
         for key in "space", "Return", "KP_Enter":
             root.bind_class(kind, f"<Key-{key}>", partial(_press, kit))
@@ -41,6 +48,19 @@ def _run(kit: Kit, command: Command, event: tk.Event) -> None:
     if command.in_text or not keeps_its_keys:
         finish_typing(kit.root)
         kit.commands.run(command.name)
+
+
+def run_by_place(kit: Kit, event: tk.Event) -> None:
+    """For a Command key whose letter is not a Latin one."""
+    letter, held = _MAC_LETTERS.get(event.keycode >> 24), int(event.state)
+    if not letter or (event.keysym.isascii() and len(event.keysym) == 1):
+        return
+    if letter in _TEXT_EDITS and _is_text_field(event.widget):
+        event.widget.event_generate(_TEXT_EDITS[letter])
+    keys = "Control-" * bool(held & 4) + "Mod-" + "Shift-" * bool(held & 1) + letter
+    for command in kit.commands:
+        if keys in command.keys:
+            _run(kit, command, event)
 
 
 def _press(kit: Kit, event: tk.Event) -> str | None:

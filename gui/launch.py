@@ -15,7 +15,10 @@ def open_window(arguments: Namespace) -> int:
 
     try:
         root = make_root()
-    except tkinter.TclError:
-        raise Refusal("cli.no_display") from None
+    except tkinter.TclError as error:
+        reason = str(error).splitlines()[0]
+        raise Refusal(
+            "cli.no_display" if "display" in reason else "cli.broken_tk", reason=reason
+        ) from None
     App(root, arguments).run()
     return 0

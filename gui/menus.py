@@ -8,6 +8,7 @@ from typing import Any
 
 import ttkbootstrap as ttk
 
+from gui.commands import IS_MAC
 from gui.kit import Kit
 from gui.widgets.typing_in import finish_typing
 
@@ -92,6 +93,9 @@ def menu_bar(kit: Kit, menus: dict[str, Callable[[], Iterable[Entry]]]) -> None:
         bar.entryconfigure(position, label=label)
 
     for position, (name, entries) in enumerate(menus.items()):
-        bar.add_cascade(menu=LiveMenu(kit, bar, entries), label=kit.say(f"menu.{name}"))
+        menu = LiveMenu(kit, bar, entries)
+        if IS_MAC and name in ("edit", "view"):  # or the system's own entries would come first
+            menu.fill()
+        bar.add_cascade(menu=menu, label=kit.say(f"menu.{name}"))
         kit.follow(bar, kit.words(f"menu.{name}"), partial(relabel, position))
     kit.root.configure(menu=bar)

@@ -13,6 +13,7 @@ from engine.state.scene import NO_POINTS
 from engine.teaching.working import Listing
 from gui.commands import IS_MAC
 from gui.kit import Kit
+from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
 _SHIFT, _CONTROL_OR_COMMAND = 0x1, 0x4 | (0x8 if IS_MAC else 0)
@@ -42,9 +43,8 @@ class Grid(ttk.Frame):
         self._cells: list[list[str]] = []
         self._widths: list[int] = []
         self.tree = tree = ttk.Treeview(self, show="headings", selectmode="none", height=rows)
-        self._down = ttk.Scrollbar(self, command=self._dragged)
-        self._across = ttk.Scrollbar(self, orient="horizontal", command=tree.xview)
-        tree.configure(xscrollcommand=self._slid)
+        self._down = AutoScrollbar(self, self._dragged)
+        tree.configure(xscrollcommand=AutoScrollbar(self, tree.xview, across=True).set)
         tree.grid(row=0, column=0, sticky="nsew")
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
@@ -101,11 +101,7 @@ class Grid(ttk.Frame):
         picked = self._picked()
         first, last = np.searchsorted(picked, [wanted.start, wanted.stop])
         tree.selection_set([str(row - self.top) for row in picked[first:last]])
-        self._down.set(self.top / max(length, 1), wanted.stop / max(length, 1))
-        if length > self._room:
-            self._down.grid(row=0, column=1, sticky="ns")
-        else:
-            self._down.grid_remove()
+        self._down.set(*((self.top / length, wanted.stop / length) if length else (0, 1)))
 
     def _set_columns(self, headers: list[str], cells: list[list[str]]) -> None:
         tree, kit = self.tree, self._kit
@@ -124,13 +120,6 @@ class Grid(ttk.Frame):
             if width != self._widths[column]:
                 self._widths[column] = width
                 tree.column(column, width=width, minwidth=width, anchor="e", stretch=False)
-
-    def _slid(self, first: str, last: str) -> None:
-        self._across.set(first, last)
-        if float(last) - float(first) < 0.999:
-            self._across.grid(row=1, column=0, sticky="ew")
-        else:
-            self._across.grid_remove()
 
     def _scroll_to(self, top: int) -> str:
         if top != self.top:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import ttkbootstrap as ttk
 
 from gui.kit import Kit
+from gui.widgets.scrollbar import AutoScrollbar
 
 Passage = tuple[str, str]  # text, and its style: "", "heading" or "comment"
 
@@ -41,9 +42,7 @@ class Reader(ttk.Frame):
         text.grid(row=0, column=0, sticky="nsew")
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
-        down = ttk.Scrollbar(self, command=text.yview)
-        down.grid(row=0, column=1, sticky="ns")
-        text.configure(yscrollcommand=down.set)
+        text.configure(yscrollcommand=AutoScrollbar(self, text.yview).set)
         if code:
             across = ttk.Scrollbar(self, orient="horizontal", command=text.xview)
             across.grid(row=1, column=0, sticky="ew")

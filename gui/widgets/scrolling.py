@@ -6,6 +6,7 @@ from weakref import WeakSet
 
 import ttkbootstrap as ttk
 
+from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
 _LISTENING: WeakSet[tk.Misc] = WeakSet()
@@ -15,7 +16,7 @@ class Scrolling(ttk.Frame):
     def __init__(self, parent: tk.Misc, **padding: Any) -> None:
         super().__init__(parent)
         self._port = ttk.Frame(self)
-        self._bar = ttk.Scrollbar(self, command=self._dragged)
+        self._bar = AutoScrollbar(self, self._dragged)
         self.body = ttk.Frame(self._port, **padding)
         self.body.columnconfigure(0, weight=1)
         self._top = 0
@@ -36,10 +37,6 @@ class Scrolling(ttk.Frame):
         self._top = round(max(min(top, whole - seen), 0))
         self.body.place_configure(y=-self._top)
         self._bar.set(self._top / whole, (self._top + seen) / whole)
-        if whole > seen > 1:
-            self._bar.grid(row=0, column=1, sticky="ns")
-        else:
-            self._bar.grid_remove()
 
     def scroll_by(self, pixels: float) -> None:
         self.scroll_to(self._top + pixels)

@@ -10,8 +10,10 @@ def bind_wheel(widget: tk.Misc, turned: Callable[[float, tk.Event], str | None])
     notch = 3 if fine else 120
 
     def glided(event: tk.Event) -> str | None:
-        return turned(int(widget.tk.call("tk::PreciseScrollDeltas", event.delta)[1]) / 40, event)
+        across, down = map(int, widget.tk.call("tk::PreciseScrollDeltas", event.delta))
+        return None if abs(across) > abs(down) else turned(down / 40, event)
 
+    widget.bind("<Shift-MouseWheel>", lambda _: None, add=True)  # sideways: left to the widget
     widget.bind("<MouseWheel>", lambda event: turned(event.delta / notch, event), add=True)
     if tk.TkVersion < 8.7:
         widget.bind("<Button-4>", lambda event: turned(1, event), add=True)

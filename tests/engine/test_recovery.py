@@ -179,6 +179,14 @@ mine.keep(recovery.Work(generate(Recipe(size=300_000))), ())
 """
 
 
+def left_by_the_dead(recovery, count):
+    """On Windows a venv's python is a launcher, which the real process briefly outlives."""
+    deadline = time.monotonic() + 10
+    while len(found := recovery.left_behind()) < count and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return found
+
+
 def test_work_survives_a_process_killed_while_keeping_the_next_change(tmp_path):
     command, pipe = [sys.executable, "-c", STALLING_KEEP, tmp_path], subprocess.PIPE
     root, mine = Path(__file__).parents[2], Recovery(tmp_path)
@@ -187,5 +195,5 @@ def test_work_survives_a_process_killed_while_keeping_the_next_change(tmp_path):
         assert mine.left_behind() == []
         process.kill()
         process.wait()
-    work, _ = mine.restore(*mine.left_behind())
+    work, _ = mine.restore(*left_by_the_dead(mine, 1))
     assert contents(work.experiment) == contents(generate(Recipe(size=30)))

@@ -11,8 +11,12 @@ from engine.command_line.arguments import parse
 from engine.teaching.catalog import Catalog
 from engine.teaching.samples import SAMPLES
 from gui.app import App
+from gui.commands import IS_MAC
 from gui.theme import make_root
 from gui.widgets.dialog import Dialog
+
+OLD_MAC_TK = IS_MAC and tk.TkVersion < 8.7
+NOTCH = 3 if OLD_MAC_TK else 120
 
 
 def number(text):
@@ -41,7 +45,7 @@ class Driver:
         self.root = make_root()
         self._scaling = scaling and self.root.tk.call("tk", "scaling")
         if scaling:
-            self.root.tk.call("tk", "scaling", scaling * 96 / 72)
+            self.root.tk.call("tk", "scaling", scaling * (1 if OLD_MAC_TK else 96 / 72))
         words = [*map(str, words)] + ([] if "--lang" in words else ["--lang", "en"])
         self.app = App(self.root, parse(words, Catalog(), fitting=False))
         self.kit, self.workspace = self.app.kit, self.app.workspace
@@ -131,7 +135,8 @@ class Driver:
 
     def key(self, *keys):
         for key in keys:
-            (self.root.focus_get() or self.root).event_generate(f"<{key}>")
+            sequence = key.replace("Control", "Command") if IS_MAC else key
+            (self.root.focus_get() or self.root).event_generate(f"<{sequence}>")
             self.settle()
 
     def type(self, name, text):
@@ -161,7 +166,7 @@ class Driver:
             if self.root.tk.call("tk", "windowingsystem") == "x11" and tk.TkVersion < 8.7:
                 self.send(widget, "<Button-4>" if notches > 0 else "<Button-5>", *at)
             else:
-                self.send(widget, "<MouseWheel>", *at, delta=120 if notches > 0 else -120)
+                self.send(widget, "<MouseWheel>", *at, delta=NOTCH if notches > 0 else -NOTCH)
         self.settle()
 
     def slide(self, name, *shares, release=True):

@@ -2,10 +2,12 @@
 
 import re
 import tkinter as tk
+from types import SimpleNamespace
 
 import pytest
 
 from engine.teaching.catalog import templates
+from gui.keyboard import run_by_place
 from gui.plots.look import DARK, LIGHT
 from gui.widgets.fields import Field
 from gui.widgets.slider import Slider
@@ -291,3 +293,13 @@ def test_switching_language_keeps_the_work_and_leaves_no_english(window):
 def test_a_missing_hangul_font_is_named_in_english(launch, monkeypatch):
     monkeypatch.setattr("gui.actions.appearance.hangul_font", lambda: None)
     assert "needs a Hangul font" in launch("--lang", "ko").status
+
+
+def test_a_mac_shortcut_under_a_korean_layout_goes_by_the_key_s_place(window):
+    window.add_points((1, 2), (5, 4))
+    z_key = SimpleNamespace(keycode=6 << 24, keysym="ㅋ", state=8, widget=window.view())
+    run_by_place(window.kit, z_key)
+    assert len(window.points) == 1
+    z_key.state |= 1  # Shift
+    run_by_place(window.kit, z_key)
+    assert len(window.points) == 2

@@ -8,7 +8,9 @@ from contextlib import ExitStack
 import pytest
 
 from engine.files import saved_work
+from engine.files.recovery import Recovery
 from engine.paths import ASSETS
+from tests.engine.test_recovery import left_by_the_dead
 
 ROOT = ASSETS.parent
 
@@ -37,6 +39,7 @@ def test_two_windows_killed_mid_edit_and_mid_save(launch, tmp_path):
         kept = {moment: json.loads(each.stdout.readline()) for moment, each in doomed.items()}
         assert not launch().shows("restore")  # their work is still theirs
 
+    assert len(left_by_the_dead(Recovery(), 2)) == 2
     assert saved_work.load(file).experiment.data.rows.tolist() == kept["save"][:2]
     window = launch()
     window.click("restore")

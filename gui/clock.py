@@ -1,6 +1,7 @@
 """The window's one timer. It does not run while nothing is due."""
 
 import math
+import threading
 import time
 import tkinter as tk
 from collections.abc import Callable
@@ -14,6 +15,8 @@ class Clock:
         self._due: dict[Callable[[], None], float] = {}
         self._timer: str | None = None
         self._timer_due = math.inf
+        self.resting = threading.Event()  # clear while its tasks run
+        self.resting.set()
         self.is_stopped = False
 
     @property
@@ -53,9 +56,11 @@ class Clock:
     def _ring(self) -> None:
         now = max(time.perf_counter(), self._timer_due)
         self._timer, self._timer_due = None, math.inf
+        self.resting.clear()
         try:
             for task in [task for task, due in self._due.items() if due <= now]:
                 if self._due.pop(task, None) is not None:
                     task()
         finally:
+            self.resting.set()
             self._wind()

@@ -9,8 +9,10 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, TypeVar
 
+import platformdirs
 import ttkbootstrap as ttk
 
 from engine.messages import Refusal
@@ -55,6 +57,8 @@ class Kit:
         self.worker = Worker(self.clock, self.refuse, self.changed)
         self.commands = Commands(self.attempt, self.workspace.used)
         self.controls: dict[str, tk.Widget] = {}  # by the names that lessons and tests use
+        documents = platformdirs.user_documents_path()
+        self.folder = documents if documents.is_dir() else Path.home()  # where file dialogs open
         self._bindings: list[_Binding] = []
 
     # Look

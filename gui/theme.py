@@ -20,7 +20,7 @@ _FONTS = {  # pixels, and whether bold
     "Strong": (13, True),
     "Title": (17, True),
     "Readout": (26, True),
-    "ReadoutTight": (21, True),
+    "ReadoutTight": (22, True),
 }
 
 

@@ -14,6 +14,7 @@ from gui.clock import Clock
 T = TypeVar("T")
 _POLL_SECONDS = 0.015
 _ANNOUNCE_SECONDS = 0.4
+_TURN_SECONDS, _YIELD_SECONDS, _LONGEST_PAUSE = 0.003, 0.0001, 0.1
 
 
 class Job(threading.Thread):
@@ -24,11 +25,13 @@ class Job(threading.Thread):
         done: Callable[[Any], None],
         refused: Callable[[Refusal], None],
         given_up: Callable[[], None],
+        window_rests: threading.Event,
     ) -> None:
         super().__init__(daemon=True)
         self._work, self.title = work, title
         self.done, self.refused, self.given_up = done, refused, given_up
         self.share, self.cancelled, self.began = 0.0, False, time.perf_counter()
+        self._window_rests, self._gave_way = window_rests, self.began
         self.result: Any = None
         self.error: Exception | None = None
 
@@ -40,6 +43,11 @@ class Job(threading.Thread):
         if self.cancelled:
             raise Cancelled
         self.share = share
+        if time.perf_counter() - self._gave_way > _TURN_SECONDS:
+            # A loop of small numpy calls wins the GIL back so fast that the window would starve.
+            time.sleep(_YIELD_SECONDS)
+            self._window_rests.wait(_LONGEST_PAUSE)
+            self._gave_way = time.perf_counter()
 
     def run(self) -> None:
         try:
@@ -72,7 +80,9 @@ class Worker:
         # A collection on the job's thread would stall the window, and free Tk's objects there.
         self._collects |= gc.isenabled()
         gc.disable()
-        self.jobs[name] = Job(work, title, done, refused or self._refused, given_up)
+        self.jobs[name] = Job(
+            work, title, done, refused or self._refused, given_up, self._clock.resting
+        )
         self.jobs[name].start()
         self._clock.after(_POLL_SECONDS / 3, self._poll)
 

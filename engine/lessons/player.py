@@ -74,7 +74,6 @@ class LessonPlayer:
         with self._changing():
             workspace.shown_controls = self.step.controls
             workspace.pointed_control = self.step.point_at
-            workspace.awaits_learner = True
             workspace.used.clear()
             workspace.begin_afresh(Work(opening.experiment, opening.display, opening.step))
             self._put(opening)
@@ -118,7 +117,7 @@ class LessonPlayer:
         self._success = stage
         self.finished.add(self.index)
         self._done_this_visit.add(self.index)
-        self.workspace.pointed_control, self.workspace.awaits_learner = None, False
+        self.workspace.pointed_control = None
 
     def _solution(self) -> Stage:
         """From the learner's state if the step can be done there, else from its opening."""

@@ -52,3 +52,9 @@ def profile(landscape: Landscape, coefs: Array, position: int, values: Array) ->
     varied = np.tile(coefs, (len(values), 1))
     varied[:, position] = values
     return landscape.loss_at(varied)
+
+
+def lowest_along(landscape: Landscape, coefs: Array, position: int) -> float:
+    """Where that profile is lowest."""
+    curvature = landscape.weight * np.sum(landscape.root[:, position] ** 2)
+    return float(coefs[position] - landscape.gradient(coefs)[position] / (curvature or np.inf))

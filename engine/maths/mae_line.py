@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.maths.least_squares import Fit
-from engine.maths.line import Line
+from engine.maths.line import ROUNDING, Line
 from engine.progress import Progress, unwatched
 
 _MOST_CUTS = 100
@@ -26,7 +26,7 @@ def least_absolute(fit: Fit, progress: Progress = unwatched) -> Line:
 
     def probe(slope: float) -> _Probe:
         left = y - slope * z
-        order = np.argpartition(left, [half - 1, data.n - half])
+        order = np.argpartition(left, half)
         below, above = order[:half], order[data.n - half :]
         return _Probe(slope, left[above].sum() - left[below].sum(), z[below].sum() - z[above].sum())
 
@@ -48,6 +48,9 @@ def least_absolute(fit: Fit, progress: Progress = unwatched) -> Line:
         if not low.slope < crossing < high.slope:
             break
         middle = probe(crossing)
+        on_the_tangent = low.cost + low.tilt * (crossing - low.slope)
         low, high = (middle, high) if middle.tilt < 0 else (low, middle)
+        if middle.cost - on_the_tangent <= ROUNDING * middle.cost:  # so nothing lies lower
+            break
     slope = float(min(low, high, key=lambda found: found.cost).slope)
     return Line(basis, (float(np.median(y - slope * z)) + fit.reduction.y_centre, slope))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.limits import MAX_MAGNITUDE
 from engine.maths.dataset import Dataset, Indices
 from engine.maths.line import Line
 from engine.maths.metrics import Score
@@ -120,3 +121,11 @@ class Scene:
             return np.zeros(len(indices), dtype=bool)
         held = self.analysis.split.test_indices
         return held[np.searchsorted(held, indices).clip(max=len(held) - 1)] == indices
+
+    @cached_property
+    def extent(self) -> Dataset:
+        """Points that reach as far as the data and the prediction do."""
+        data, guess = self.data, self.prediction
+        if guess is None or not abs(guess.y) < MAX_MAGNITUDE:
+            return data
+        return Dataset.of(np.array([data.low, data.high, [*guess.x, guess.y]]), data.columns)

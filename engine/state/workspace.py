@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
-from engine.limits import MAX_MAGNITUDE
-from engine.maths.dataset import Dataset, Indices
+from engine.maths.dataset import Indices
 from engine.messages import Text
 from engine.state.analysis import Analysis, analyse
 from engine.state.display import Display, Viewport, fitted_viewport, home_viewport
@@ -61,7 +60,6 @@ class Workspace:
         self.notice_is_refusal = False
         self.shown_controls: frozenset[str] | None = None  # a lesson shows only these
         self.pointed_control: str | None = None
-        self.awaits_learner = False  # a lesson's step is not done yet
         self.used: set[str] = set()  # commands that have been run, for a lesson to check
         self.held = False
         self.on_change: Callable[[], None] = lambda: None
@@ -219,10 +217,9 @@ class Workspace:
             self.show(viewport=viewport)
 
     def fit_view(self) -> None:
-        data, guess = self.experiment.data, self.scene.prediction
-        if guess and data.n and len(guess.x) == data.d and abs(guess.y) < MAX_MAGNITUDE:
-            data = Dataset.of(np.array([data.low, data.high, [*guess.x, guess.y]]), data.columns)
-        self.look_at(fitted_viewport(data))
+        self.look_at(
+            fitted_viewport(self.scene.extent if self.is_analysed else self.experiment.data)
+        )
 
     def select(self, indices: Sequence[int] | Indices) -> None:
         self.selection = np.sort(np.asarray(indices, dtype=np.intp))
@@ -288,7 +285,6 @@ class Workspace:
         if self._parked:
             parked, self._parked = self._parked, None
             self.shown_controls = self.pointed_control = None
-            self.awaits_learner = False
             self._switch(parked)
 
     def _switch(self, to: _Parked) -> None:

@@ -1,11 +1,11 @@
 """The names by which a lesson shows a part of the window, or points at it."""
 
 ALWAYS_SHOWN = (
-    *("data_plot", "W", "b", "mse", "r2", "history", "status"),
+    *("data_plot", "W", "b", "mse", "r2", "history"),
     *("reset", "back", "play", "step", "end", "timeline", "speed"),  # whenever descent is chosen
 )
 SHOWN_ON_REQUEST = (
-    *("data_picker", "method", "upper_plot", "lower_plot"),
+    *("data_picker", "method", "upper_plot", "lower_plot", "status"),
     *("rate", "epochs", "standardize", "pin", "race"),
     *("loss", "start", "seed", "continue", "threshold", "optimizer", "batch_size", "momentum"),
     *("guess_w", "guess_b", "reveal", "descend_from_guess"),

@@ -57,6 +57,9 @@ def outcome(run: Run, step: int, score: Score) -> Message:
     if _shows_divergence(run, step):
         key = "diverged" if step == run.steps else "diverging" if step else "ready"
     elif score.distance <= LANDED:
+        if isinstance(run, BatchRun):  # two rates that both land differ only in when
+            epoch = run.modes.steps_to_within(LANDED * score.fit.y_scale) or 0
+            return Message("outcome.landed_at", epoch=min(epoch, step))
         key = "landed"
     elif step == run.steps:
         key = _shortfall(score)

@@ -29,9 +29,8 @@ class Appearance:
         width, height = (
             min(kit.px(wanted), has) for wanted, has in zip(_OPENING_SIZE, screen, strict=True)
         )
-        if root.tk.call("tk", "windowingsystem") != "x11":  # leave room for the title and task bars
-            height = min(height, screen[1] - kit.gap(100))
-        height = min(height, screen[1] - kit.gap(30))
+        bars = 70 if root.tk.call("tk", "windowingsystem") == "x11" else 110  # title, menu, tasks
+        height = min(height, screen[1] - kit.gap(bars))
         left, top = (screen[0] - width) // 2, max(screen[1] - height - kit.gap(100), 0) // 3
         root.geometry(f"{width}x{height}+{left}+{top}")
         kit.commands.add(

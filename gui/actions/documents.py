@@ -45,7 +45,8 @@ class Documents:
         experiment, say = self._workspace.experiment, self._kit.look.say
         path = self._paths.get(experiment.data.lineage)
         name = path.name if path else say.say(experiment.source.title)
-        return f"{name}{' •' * self._is_unsaved(experiment)} — Regression Lab"
+        unsaved = self._is_unsaved(experiment) and not self._workspace.is_parked
+        return f"{name}{' •' * unsaved} — Regression Lab"
 
     def _is_unsaved(self, experiment: Experiment) -> bool:
         safe = self._safe.get(experiment.data.lineage)

@@ -12,12 +12,19 @@ def _kinds(kit: Kit, kinds: dict[str, str]) -> list[tuple[str, list[str]]]:
     return [(kit.say(f"kind.{name}"), suffixes.split()) for name, suffixes in kinds.items()]
 
 
+def _chosen(kit: Kit, answer: str | tuple[()]) -> Path | None:
+    if not answer:
+        return None
+    kit.folder = Path(answer).parent
+    return Path(answer)
+
+
 def ask_what_to_open(kit: Kit, kinds: dict[str, str]) -> Path | None:
     """`kinds` maps a key under kind. in the catalog to its suffixes."""
     answer = filedialog.askopenfilename(
-        parent=kit.root, filetypes=_kinds(kit, kinds | {"any": "*"})
+        parent=kit.root, initialdir=kit.folder, filetypes=_kinds(kit, kinds | {"any": "*"})
     )
-    return Path(answer) if answer else None
+    return _chosen(kit, answer)
 
 
 def ask_where_to_save(kit: Kit, kinds: dict[str, str], suffix_words: str = "") -> Path | None:
@@ -29,13 +36,13 @@ def ask_where_to_save(kit: Kit, kinds: dict[str, str], suffix_words: str = "") -
     is_tks_own = kit.root.tk.call("tk", "windowingsystem") == "x11"
     answer = filedialog.asksaveasfilename(
         parent=kit.root,
+        initialdir=kit.folder,
         filetypes=_kinds(kit, kinds),
         defaultextension="" if is_tks_own else suffixes[0],
         initialfile=stem.replace(".", " "),
     )
-    if not answer:
+    if (path := _chosen(kit, answer)) is None:
         return None
-    path = Path(answer)
     if path.suffix.lower() in suffixes:
         return path
     path = path.with_name(path.name + suffixes[0])

@@ -10,7 +10,7 @@ from engine.state import edits
 from engine.teaching.numbers import MINUS, Range, show_exact
 from engine.teaching.working import Listing
 from gui.kit import Kit
-from gui.widgets.grid import Grid
+from gui.widgets.grid import CONTROL_OR_COMMAND, Grid
 from gui.widgets.typing_in import FINISH
 
 
@@ -57,6 +57,8 @@ class DataTab(ttk.Frame):
         table.tree.bind("<Double-Button-1>", self._double_clicked)
         table.tree.bind("<Return>", lambda _: self._open(table.cursor, 1))
         table.tree.bind("<F2>", lambda _: self._open(table.cursor, 1))
+        table.tree.bind("<ButtonRelease-1>", self._clicked)
+        table.tree.bind("<Key>", self._typed)
         table.on_scroll = lambda: self._finish(0)
         for sequence in "<Return>", "<KP_Enter>", "<Tab>":
             editor.bind(sequence, lambda _: self._finish(1))
@@ -85,6 +87,27 @@ class DataTab(ttk.Frame):
 
     def _add(self) -> None:
         self._open(self._workspace.experiment.data.n, 1)
+
+    def _clicked(self, event: tk.Event) -> None:
+        """The empty row is there to be typed in."""
+        if self._cell is None and self.table.row_at(event.y) == self._workspace.experiment.data.n:
+            self._double_clicked(event)
+
+    def _typed(self, event: tk.Event) -> None:
+        """As in a spreadsheet, the start of a number opens the cell and replaces its value."""
+        if (
+            event.char
+            and event.char in "0123456789-."
+            and not int(event.state) & CONTROL_OR_COMMAND
+        ):
+            self._open(
+                self.table.cursor
+                if len(self._workspace.selection)
+                else self._workspace.experiment.data.n,
+                1,
+            )
+            self.editor.delete(0, "end")
+            self.editor.insert(0, event.char)
 
     def _double_clicked(self, event: tk.Event) -> str:
         row, column = self.table.row_at(event.y), self.table.tree.identify_column(event.x)

@@ -1,5 +1,6 @@
 """The card that shows a lesson's present step, beside the live plots."""
 
+import re
 import tkinter as tk
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +15,11 @@ from gui.kit import Kit
 from gui.widgets.scrolling import Scrolling
 
 _WINDOW_COMMANDS = ("copy_code", "check_sklearn")  # what only the window can show
+
+
+def _unbroken(text: str) -> str:
+    """So that a line never ends in the middle of a formula."""
+    return re.sub(" ([=+−×←]) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", text)
 
 
 class LessonCard(ttk.Frame):
@@ -39,7 +45,7 @@ class LessonCard(ttk.Frame):
         self.page = Scrolling(self)
         self.page.grid(row=2, column=0, columnspan=2, sticky="nsew", pady=kit.gap(5))
         body = self.page.body
-        self.text = kit.paragraph(body, lambda: self.card.text)
+        self.text = kit.paragraph(body, lambda: _unbroken(self.card.text))
         self.text.grid(row=0, column=0, sticky="ew")
         self.choices = ttk.Frame(body)
         self.choices.grid(row=1, column=0, sticky="ew", pady=(kit.gap(3), 0))
@@ -111,7 +117,7 @@ class LessonCard(ttk.Frame):
 
     def _remark(self, row: int, words: Callable[[], str], color: Callable[[], str]) -> ttk.Label:
         kit = self._kit
-        label = kit.paragraph(self.page.body, words)
+        label = kit.paragraph(self.page.body, lambda: _unbroken(words()))
         label.grid(row=row, column=0, sticky="ew", pady=(kit.gap(6), 0))
         kit.options(label, foreground=lambda: getattr(kit.palette, color()))
         return kit.shown_if(label, words)

@@ -36,11 +36,16 @@ class MathsTab(ttk.Frame):
         self.table = Grid(kit, self, self._version, self._listing, self._picked, self._pick, rows=1)
         self.table.grid(row=2, column=0, sticky="nsew")
 
-        def share_out(descending: bool) -> None:
-            self.rowconfigure(0, weight=5 if descending else 9)
-            self.rowconfigure(2, weight=5 if descending else 2)
+        self.rowconfigure(2, weight=1)
+        self.bind("<Configure>", lambda _: kit.changed())
+        kit.follow(self, self._working_height, lambda height: self.rowconfigure(0, minsize=height))
 
-        kit.follow(self, lambda: bool(workspace.analysis.run), share_out)
+    def _working_height(self) -> int:
+        """Room for the working first, since that is what a short panel must not hide."""
+        kit, run = self._kit, self._workspace.analysis.run
+        wanted = kit.px(21) * (len(self.reader.passages) + 2)  # two lines may wrap
+        for_table = kit.px(62) + (self.tables.winfo_reqheight() + kit.gap(6) if run else 0)
+        return max(min(wanted, self.winfo_height() - kit.gap(12) - for_table), 0)
 
     def _version(self) -> object:
         return self._workspace.analysis, self._workspace.step, self._table()

@@ -5,14 +5,16 @@ from functools import partial
 from engine.state.probing import predict_at
 from engine.teaching.meanings import amount
 from engine.teaching.numbers import Range, show
-from gui.widgets.fields import number_field
+from gui.widgets.fields import Field, number_field
 from gui.widgets.form import Form
+
+_MOST_NAMED = 3
 
 
 class PredictionSettings:
     def __init__(self, form: Form) -> None:
         self._kit, self._workspace = kit, workspace = form.kit, form.kit.workspace
-        form.add("predict", kit.command_check(form, "predict"), gap=2)
+        self._box = form.add("predict", kit.command_check(form, "predict"), gap=2)
         self._holder = form.add("", Form(kit, form), self._is_on, gap=0)
         kit.follow(form, lambda: workspace.scene.data.d * self._is_on(), self._build_fields)
 
@@ -37,6 +39,12 @@ class PredictionSettings:
             make = partial(number_field, kit, value=value, change=change, allowed=Range())
             field = fields.labelled("", make, words=partial(self._name, feature), tip="predict")
             kit.controls[f"predict.{feature}"] = field
+            if feature == 0 and str(kit.root.tk.call("focus")) == str(self._box):
+                kit.clock.after(0, partial(self._go_to, field))  # ticked, so an x comes next
+
+    def _go_to(self, field: Field) -> None:
+        if field.winfo_exists():
+            field.take_focus()
 
     def _value(self, feature: int) -> float | None:
         probe = self._workspace.display.probe or ()
@@ -62,7 +70,9 @@ class PredictionSettings:
         scene = self._workspace.scene
         if not (scene.prediction and scene.prediction.outside and scene.score):
             return ""
-        feature, seen = scene.prediction.outside[0], scene.score.fit.data
-        low, high = (show(edge[feature], 6, trim=True) for edge in (seen.low, seen.high))
-        name = seen.columns[feature].title
-        return self._kit.say("settings.extrapolation", name=name, low=low, high=high)
+        seen, sentences = scene.score.fit.data, []
+        for feature in scene.prediction.outside[:_MOST_NAMED]:
+            low, high = (show(edge[feature], 6, trim=True) for edge in (seen.low, seen.high))
+            name = seen.columns[feature].title
+            sentences.append(self._kit.say("settings.extrapolation", name=name, low=low, high=high))
+        return "\n".join(sentences)

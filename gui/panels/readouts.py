@@ -104,7 +104,7 @@ class Readouts(ttk.Frame):
             count = len(score.weights)
             key = "weights" if count <= _WEIGHTS_LISTED else "some_weights"
             return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
-        key = "training_mse" if name == "mse" and self._scene.analysis.split else name
+        key = f"training_{name}" if name in ("mse", "r2") and self._scene.analysis.split else name
         caption = say(f"readout.{key}")
         if self._fits(f"{caption} {self._target(name)}", "Small", self._kit.gap(8)):
             return caption
@@ -123,9 +123,9 @@ class Readouts(ttk.Frame):
             return DASH
         if not self._is_list(name):
             return show(_VALUES[name](scene, score))
-        room = self._room - self._kit.px(82)
-        names = (feature_name(scene.data.columns, term) for term in range(1, _WEIGHTS_LISTED + 1))
-        titles = [self._kit.fitted(self._kit.look.say.say(name), room, "Strong") for name in names]
-        return "\n".join(
-            f"{title}: {show(w)}" for title, w in zip(titles, score.weights, strict=False)
-        )
+        kit, lines = self._kit, []
+        for term, weight in enumerate(score.weights[:_WEIGHTS_LISTED], 1):
+            title, number = kit.look.say.say(feature_name(scene.data.columns, term)), show(weight)
+            room = self._room - kit.px(9.5 * len(number) + 10)
+            lines.append(f"{kit.fitted(title, room, 'Strong')}: {number}")
+        return "\n".join(lines)

@@ -5,7 +5,7 @@ from functools import partial
 
 import ttkbootstrap as ttk
 
-from engine.messages import Text
+from engine.messages import Message, Text
 from engine.state.scene import Scene
 from engine.teaching.diagnosis import Diagnosis, diagnose
 from gui.kit import Kit
@@ -27,7 +27,7 @@ class StatusLine(ttk.Frame):
         kit.options(self.sentence, foreground=self._ink)
         self.remedies = [self._remedy_button(place) for place in range(_MOST_REMEDIES)]
 
-        restore = kit.command_button(self, "restore", "primary-outline")
+        restore = kit.command_button(self, "restore", "primary")
         restore.grid(row=0, column=3, padx=(kit.gap(8), 0))
         kit.controls["restore"] = kit.shown_if(restore, self._offers_restore)
         kit.once(self, lambda: worker.announced, self._add_progress)
@@ -56,10 +56,10 @@ class StatusLine(ttk.Frame):
         notice: tuple[Text, ...] = (job.title,) if job and job.title else kit.workspace.notice
         if notice:
             return Diagnosis(notice)
-        if kit.workspace.awaits_learner and (
-            scene.score or scene.data.n < 2
-        ):  # the diagnosis would give the answer away
-            return Diagnosis(())
+        if not kit.workspace.shows("status") and (scene.score or scene.data.n < 2):
+            return Diagnosis(())  # it would give a lesson's answers away
+        if self._offers_restore() and not scene.data.n:
+            return Diagnosis((Message("window.unsaved_waits"),))
         if self._diagnosed is None or self._diagnosed[0] is not scene:
             self._diagnosed = scene, diagnose(scene)
         return self._diagnosed[1]
@@ -77,7 +77,7 @@ class StatusLine(ttk.Frame):
         kit = self._kit
 
         def words() -> str:
-            remedies = () if kit.workspace.is_parked else self._diagnosis().remedies
+            remedies = self._diagnosis().remedies
             return kit.look.say.say(remedies[place].label) if place < len(remedies) else ""
 
         button = kit.button(self, words, partial(self._apply, place), "primary-outline")

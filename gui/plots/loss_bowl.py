@@ -14,7 +14,7 @@ from gui.plots.space import SpacePlot
 from gui.plots.ticks import Axis
 from gui.plots.trails import Trails
 
-_CELLS = 18
+_CELLS = 14
 
 
 class LossBowl(SpacePlot):

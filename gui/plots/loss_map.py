@@ -1,5 +1,7 @@
 """Contours of the loss over two coefficients, with the way down."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
@@ -35,8 +37,15 @@ class LossMap(FlatPlot):
         contours = PolyCollection([], facecolors=colours, edgecolors="none", closed=False)
         self._contours = self.add(self.still, contours)
         self._trails = Trails(self)
-        self._star = self.add_line(self.still, marker="*", markersize=13, color=palette.ols)
-        self._arrow = self.add_line(self.moving, color=palette.text, linewidth=1.3)
+        self._star_style: dict[str, Any] = {
+            "marker": "*",
+            "markersize": 12,
+            "color": palette.ols,
+            "linestyle": "none",
+        }
+        self._arrow_style: dict[str, Any] = {"color": palette.text, "linewidth": 1.3}
+        self._star = self.add_line(self.still, **self._star_style)
+        self._arrow = self.add_line(self.moving, **self._arrow_style)
         self._planned: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
@@ -63,9 +72,12 @@ class LossMap(FlatPlot):
         subject = loss_space.subject_of(where, surface.pair)
         low, high = self._view.around(low, high, subject, held=scene.held)
         names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
-        legend = [(self.say("plot.others_at_ols"), {"linestyle": "none"})] * (
-            len(where.minimum) > 2
+        legend = [(self.say("plot.minimum"), self._star_style)] * (scene.target is not None)
+        legend.append(
+            (self.say("plot.downhill"), self._arrow_style | {"marker": "4", "markersize": 10})
         )
+        if len(where.minimum) > 2:
+            legend = [(self.say("plot.others_at_ols"), {"linestyle": "none"})]
         for _ in range(2 if where.standardized else 1):  # the margins settle on the first pass
             middle, half = (low + high) / 2, (high - low) / 2
             if where.standardized:  # equal scales, or the round bowl would look oval
@@ -74,7 +86,7 @@ class LossMap(FlatPlot):
             self.set_frame(x, y, legend, held=scene.held)
 
     def _downhill(self, scene: Scene, place: Array) -> Array | None:
-        """An arrow of fixed length, along the step that plain descent would take from here."""
+        """An arrow along the step that plain descent would take. It shrinks near the minimum."""
         where, score = self.surface.landscape, scene.scores[0]
         inside = ((self.low <= place) & (place <= self.high)).all()
         if not inside or score.mse - score.fit.floor <= (LANDED * score.fit.y_scale) ** 2:
@@ -85,5 +97,7 @@ class LossMap(FlatPlot):
             return None
         heading = np.exp(1j * np.arctan2(on_screen[1], on_screen[0]))
         outline = np.array([0.25, 1, 0.75 + 0.15j, 1, 0.75 - 0.15j]) * heading
-        pixels = np.column_stack([outline.real, outline.imag]) * _ARROW * self.figure.dpi / 72
+        to_go = np.hypot(*(self.to_pixels(self.surface.minimum) - self.to_pixels(place)))
+        length = min(_ARROW * self.figure.dpi / 72, to_go)
+        pixels = np.column_stack([outline.real, outline.imag]) * length
         return self.from_pixels(self.to_pixels(place) + pixels)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.maths.loss_surface import profile
+from engine.maths.loss_surface import lowest_along, profile
 from engine.state.scene import Scene
 from engine.teaching.naming import term_name
 from engine.teaching.numbers import show
@@ -56,11 +56,15 @@ class LossSlice(FlatPlot):
         assert where is not None
         low, high = (edge[position] for edge in loss_space.region(found, where))
         start = found.run.optimizer.start if found.run else where.coefs_of(found.guesses[0].line)
-        middle = where.minimum[position]
-        half = max(middle - low, high - middle)
-        rim = profile(where, where.minimum, position, np.array([middle + half]))[0]
+        with np.errstate(all="ignore"):
+            lowest = lowest_along(where, start, position)
+        beyond = lowest + 0.4 * (
+            lowest - start[position]
+        )  # so that the start's curve turns in view
+        low, high = np.fmin(low, beyond), np.fmax(high, beyond)
+        rim = profile(where, where.minimum, position, np.array([low, high])).max()
         top = min(1.25 * max(float(where.loss_at(start)), rim, 1e-280), 1e300)
-        corners = np.array([middle - half, -0.04 * top]), np.array([middle + half, top])
+        corners = np.array([low, -0.04 * top]), np.array([high, top])
         subject = loss_space.subject_of(where, position, where.loss)
         (left, bottom), (right, top) = self._view.around(*corners, subject, held=scene.held)
         name = loss_space.axis_name(self.say, where, position)

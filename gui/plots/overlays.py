@@ -28,7 +28,7 @@ def _boxes(corners: Array, opposite: Array) -> Path:
 
 
 class Errors:
-    """Residuals and their squares, for every fitted point or for a sample of many."""
+    """Residuals and their squares, for every point or for a sample of many."""
 
     def __init__(self, plot: Plot) -> None:
         self._plot, self._points = plot, NOWHERE
@@ -43,10 +43,11 @@ class Errors:
         if fit is None or not (display.residuals or display.squares):
             self._points = NOWHERE
             return ""
-        most = _ALL_RESIDUALS if fit.data.n <= _ALL_RESIDUALS else _SAMPLED_RESIDUALS
+        data = fit.data if display.squares else scene.data  # the squares are the training MSE's
+        most = _ALL_RESIDUALS if data.n <= _ALL_RESIDUALS else _SAMPLED_RESIDUALS
         most = _MOST_SQUARES if display.squares else most
-        self._points = spread_evenly(fit.data, most)
-        return self._plot.say("plot.some_residuals", count=most) if fit.data.n > most else ""
+        self._points = spread_evenly(data, most)
+        return self._plot.say("plot.some_residuals", count=most) if data.n > most else ""
 
     def show(self, scene: Scene) -> None:
         plot, points = self._plot, self._points if scene.score else NOWHERE

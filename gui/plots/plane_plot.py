@@ -1,5 +1,7 @@
 """The main plot for two features: points in space, and the plane through them."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.patches import Polygon
 
@@ -33,7 +35,9 @@ class PlanePlot(SpacePlot):
         self._gone = self.add_text(moving, 10, weight="bold", ha="center", **top)
 
     def update(self, scene: Scene) -> None:
-        data, descending = scene.data, scene.experiment.method == "gd"
+        descending = scene.experiment.method == "gd"
+        # The box takes in OLS's prediction, which holds still while a run plays or diverges.
+        data = Scene(replace(scene.analysis, runs=()), scene.display).extent
         ranges = (
             zip(data.low.tolist(), data.high.tolist(), strict=True) if data.n else [(0, 10)] * 3
         )
@@ -45,6 +49,7 @@ class PlanePlot(SpacePlot):
         ]
         self.set_box(box, scene.display.camera)
         if self.still.changed(self.framing, scene.analysis, scene.display):
+            data = scene.data
             self._indices = indices = with_outliers(data, scene.analysis.fit, MOST_SAMPLED)
             self._rows, self._held_out = data.take(indices), scene.is_held_out(indices)
             target = scene.target if scene.display.ols_line else None

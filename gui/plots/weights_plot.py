@@ -4,10 +4,13 @@ import math
 
 import numpy as np
 
+from engine.maths.landscape import landscape
+from engine.maths.runs import Run
 from engine.state.display import padded
 from engine.state.scene import Scene
 from gui.plots.flat import FlatPlot
 from gui.plots.look import Look
+from gui.plots.loss_space import route
 from gui.plots.plot import Paper, segments, shortened
 from gui.plots.ticks import Axis
 
@@ -28,9 +31,8 @@ class WeightsPlot(FlatPlot):
             stride = math.ceil(count * 9.5 / max(room, 10))  # name as many as can be read
             names = [shortened(self.say.say(c.title), 70) for c in scene.data.columns[:-1]]
             ticks = tuple((-row, names[row]) for row in range(0, count, stride))
-            across = Axis(
-                *padded(min(0, *best.weights), max(0, *best.weights)), self.say("plot.weight")
-            )
+            reached = [0, *best.weights, *_weights_on_the_way(scene.analysis.run)]
+            across = Axis(*padded(min(reached), max(reached)), self.say("plot.weight"))
             self.set_frame(across, Axis(0.4 - count, 0.6, ticks=ticks))
             self.place(self._zero, [[0, self.y.low], [0, self.y.high]])
             color = self.look.line(scene.experiment.method)["color"]
@@ -42,3 +44,12 @@ class WeightsPlot(FlatPlot):
             self.place(
                 self._targets, np.column_stack([best.weights, rows]) if scene.target else None
             )
+
+
+def _weights_on_the_way(run: Run | None) -> list[float]:
+    """The least and the greatest, unless the run diverges: the view does not chase that."""
+    if run is None or run.status == "diverged":
+        return []
+    raw = landscape(run.landscape.fit, run.descent.loss, False)
+    weights = route(run, raw)[:, 1 - raw.first_free :]
+    return [float(weights.min()), float(weights.max())]

@@ -33,12 +33,25 @@ class Field(ttk.Entry):
         self._put_there = self._taken = ""
         kit.follow(self, shown, lambda _: None if self._is_being_typed_in() else self._restore())
         self.bind("<KeyRelease>", lambda _: self._wait())
+        self.bind("<Button-1>", self._clicked)
         self.bind("<FocusOut>", lambda _: self.commit())
         self.bind(FINISH, lambda _: self.commit() if self._is_being_typed_in() else None)
         self.bind("<Return>", lambda _: self._finish())
         self.bind("<KP_Enter>", lambda _: self._finish())
         self.bind("<Escape>", lambda _: self._finish(self._restore))
         self.bind("<Destroy>", lambda _: kit.clock.cancel(self._try))
+
+    def take_focus(self) -> None:
+        """With its number selected, so that typing replaces it."""
+        self.focus_set()
+        self.selection_range(0, "end")
+        self.icursor("end")
+
+    def _clicked(self, _: tk.Event) -> str | None:
+        if str(self.tk.call("focus")) == str(self):
+            return None
+        self.take_focus()
+        return "break"
 
     def _is_being_typed_in(self) -> bool:
         return self.get() != self._put_there
@@ -64,6 +77,7 @@ class Field(ttk.Entry):
         self._kit.clock.cancel(self._try)
         try:
             if self.get() != self._taken:
+                self._kit.workspace.tell()  # an earlier complaint no longer holds
                 self._take(self.get())
         except Refusal as refusal:
             self._kit.refuse(refusal)

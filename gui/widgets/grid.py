@@ -16,7 +16,7 @@ from gui.kit import Kit
 from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
-_SHIFT, _CONTROL_OR_COMMAND = 0x1, 0x4 | (0x8 if IS_MAC else 0)
+_SHIFT, CONTROL_OR_COMMAND = 0x1, 0x4 | (0x8 if IS_MAC else 0)
 _NOTHING = Listing((), 0, lambda _: [])
 
 
@@ -171,7 +171,7 @@ class Grid(ttk.Frame):
             self._pick(np.arange(min(row, self._anchor), max(row, self._anchor) + 1))
         else:
             self._anchor = row
-            toggled = np.setxor1d(self._picked(), [row]) if held & _CONTROL_OR_COMMAND else [row]
+            toggled = np.setxor1d(self._picked(), [row]) if held & CONTROL_OR_COMMAND else [row]
             self._pick(np.asarray(toggled, dtype=np.intp))
         self.reveal(row)
 

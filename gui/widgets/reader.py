@@ -24,7 +24,7 @@ class Reader(ttk.Frame):
     ) -> None:
         super().__init__(parent)
         self._kit, self._passages = kit, passages
-        self._shown: Sequence[Passage] = ()
+        self.passages: Sequence[Passage] = ()
         self.text = text = tk.Text(
             self,
             font="TkFixedFont" if code else "TkDefaultFont",
@@ -66,12 +66,12 @@ class Reader(ttk.Frame):
         self.text.tag_configure("comment", foreground=palette.ols)
 
     def _write(self, version: object) -> None:
-        if not version or (passages := self._passages()) == self._shown:
+        if not version or (passages := self._passages()) == self.passages:
             return
         text, top = self.text, self.text.yview()[0]
         text.configure(state="normal")
-        if len(passages) == len(self._shown):  # only lines that differ, while a run plays
-            changed = [k for k, passage in enumerate(passages) if passage != self._shown[k]]
+        if len(passages) == len(self.passages):  # only lines that differ, while a run plays
+            changed = [k for k, passage in enumerate(passages) if passage != self.passages[k]]
             for k in changed:
                 text.replace(f"{k + 1}.0", f"{k + 1}.end", *_one_line(passages[k]))
         else:
@@ -80,7 +80,7 @@ class Reader(ttk.Frame):
                 text.insert("end", *_one_line(passage), "\n", ())
             text.yview_moveto(top)
         text.configure(state="disabled")
-        self._shown = passages
+        self.passages = passages
 
 
 def _one_line(passage: Passage) -> Passage:

@@ -1,5 +1,6 @@
 """The window, one part and one size to a process: window.py PART FILE N."""
 
+import gc
 import os
 import statistics
 import subprocess
@@ -21,8 +22,8 @@ BASELINE = [sys.executable, str(Path(__file__).with_name("baseline.py"))]
 SLOW_RUN = ["--method", "gd", "--lr", "5e-6", "--epochs", "20000", "--speed", "600"]
 WATCHED = 2.5  # seconds
 READY = """
-import gc, os, sys
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1"); gc.disable()  # as main.py does
+import gc, sys
+gc.disable()  # as main.py does
 from tests.window.driver import Driver
 window = Driver(sys.argv[1])
 window.wait(lambda: window.view().frames)
@@ -34,6 +35,7 @@ print(time.process_time() - cpu)
 
 
 def opened(path, *words, **options):
+    gc.collect()  # an earlier window must not be freed on a worker's thread
     window = Driver(path, *words, **options)
     favour_the_window()
     window.wait(lambda: window.workspace.experiment.data.n)

@@ -82,7 +82,9 @@ def test_the_coffee_runs():
 def test_a_race_has_a_rate_too_small_one_right_and_one_too_large():
     race = edits.race(scene_of(replace(sample("study-hours"), method="gd")))
     outcomes = [say.say(row[-1]) for row in comparison(scene_of(race))[1:]]
-    assert outcomes == ["landed", "not there", "diverged"]
+    run = scene_of(race).analysis.run
+    landing = next(k for k in range(run.steps) if run.score_at(k).distance <= 1e-3)
+    assert outcomes == [f"landed: {landing:,}", "not there", "diverged"]
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -17,11 +18,13 @@ from engine.lessons.player import LessonPlayer
 from engine.maths.dataset import BLOCK_ROWS
 from engine.maths.line import Line
 from engine.state import edits
+from engine.state.analysis import analyse
 from engine.state.experiment import Experiment
 from engine.state.probing import toggle_probe
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog, languages
 from engine.teaching.diagnosis import diagnose
+from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import sample
 from engine.teaching.working import Heading, working
 from tests.engine.references import LOSSES, cloud, dataset, descent_terms, plain_loop, powers
@@ -252,3 +255,9 @@ def test_a_lagging_analysis_is_safe_to_look_at():
     workspace.clear()
     workspace.fit_view()
     assert workspace.display.viewport == (0, 10, 0, 10)
+
+
+def test_generated_data_is_not_held_out_by_its_x():
+    experiment = generate(Recipe(size=200, seed=1)).with_model(holdout=0.3, holdout_seed=1)
+    parts = analyse(experiment).split
+    assert parts.test.x.mean() == pytest.approx(parts.train.x.mean(), abs=1.5)

@@ -158,7 +158,7 @@ def test_pins_and_the_race(window):
     window.click("race")
     assert window.text("play") == "Pause"
     window.click("end")
-    assert [row[-1] for row in pins.rows[1:]] == ["landed", "not there", "diverged"]
+    assert [row[-1].split(":")[0] for row in pins.rows[1:]] == ["landed", "not there", "diverged"]
     window.sample("coffee-order")
     window.click("race")
     window.click("end")

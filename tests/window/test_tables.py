@@ -194,3 +194,21 @@ def test_an_open_that_fails_or_is_cancelled_leaves_the_work(window, tmp_path):
         window.wait(stopped.is_set)
     assert not window.shows("cancel")
     assert window.workspace.work == work
+
+
+def test_typing_straight_into_the_table(window):
+    tab = window.tab("data")
+    x, y, *_ = tab.table.tree.bbox("0", 1)
+    window.click(tab.table.tree, (x + 5, y + 5))
+    window.key("Key-2", "Return", "Key-7", "Return", "Escape")
+    assert window.points == [[2, 7]]
+    window.key("Up", "Key-5", "Return", "Escape")
+    assert window.points == [[5, 7]]
+
+
+def test_ticking_predict_is_followed_by_typing_an_x(window):
+    window.add_points((1, 2), (5, 4))
+    window.control("predict").focus_force()
+    window.click("predict")
+    window.key("Key-7", "Return")
+    assert window.workspace.display.probe == (7,)

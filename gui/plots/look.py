@@ -1,5 +1,6 @@
 """Colours, fonts and words: one meaning has one look on every plot and readout."""
 
+import logging
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,6 +15,9 @@ _HANGUL_FONTS = (
 )
 PIN_MARKERS = "^Dvs"
 PIN_GLYPHS = "▲◆▼■"
+
+# A Hangul font's bold is often not weight 700. The nearest will do, without a warning.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)

@@ -48,19 +48,20 @@ def test_two_windows_killed_mid_edit_and_mid_save(launch, tmp_path):
     assert sorted([*restored, window.points]) == sorted(kept.values())
 
 
-def test_closing_mid_run_is_silent():
+@pytest.mark.parametrize("rate", [0.001, 0.04], ids=["steady", "leaving the view"])
+def test_closing_mid_run_is_silent(rate):
     close_once_playing = """
 from gui.app import App
 run = App.run
 def watch(app):
-    if app.workspace.step > 2 and app.workspace.playback.playing:
+    if app.workspace.step > 5 and app.workspace.playback.playing:
         app.root.tk.call(app.root.protocol("WM_DELETE_WINDOW"))
     else:
         app.root.after(5, watch, app)
 App.run = lambda app: (watch(app), run(app))
 """
     words = ASSETS / "data" / "study-hours.csv", "--method", "gd", "--play", "--speed", 30
-    ended = run_main(close_once_playing, *words)
+    ended = run_main(close_once_playing, *words, "--lr", rate)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 

@@ -21,8 +21,8 @@ FULL_WIDTH = "０".encode()[:2]
 def read_numbers(cells: Strings, decimal: str, unit: str) -> Array:
     """NaN where a cell is not a number. Any unit but a currency must be on all cells but 0."""
     text = joined(cells)
-    if not unit and (decimal == "." or b"." not in text):
-        with suppress(pa.ArrowInvalid):  # nothing to tidy
+    if not unit and b"," not in text and (decimal == "." or b"." not in text):
+        with suppress(pa.ArrowInvalid):  # probably nothing to tidy; a cast fails slowly
             return floats(cells)
     if FULL_WIDTH in text:
         cells = pc.utf8_normalize(cells, "NFKC")

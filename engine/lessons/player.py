@@ -74,6 +74,7 @@ class LessonPlayer:
         with self._changing():
             workspace.shown_controls = self.step.controls
             workspace.pointed_control = self.step.point_at
+            workspace.pointed_code = self.step.point_at_code
             workspace.used.clear()
             workspace.begin_afresh(Work(opening.experiment, opening.display, opening.step))
             self._put(opening)

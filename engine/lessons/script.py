@@ -21,7 +21,8 @@ _Tables = Annotated[tuple[Table, ...], Meta(min_length=1, max_length=MAX_LESSON_
 _Controls = Annotated[tuple[str, ...], Meta(max_length=len(CONTROLS))]
 _LESSON_FIELDS = ("title", "show", "step")
 _TEXT_FIELDS = ("text", "hint", "success")
-_STEP_FIELDS = (*_TEXT_FIELDS, "setup", "needs", "show", "point_at", "check", "choice", "show_me")
+_VIEW_FIELDS = ("show", "point_at", "point_at_code")
+_STEP_FIELDS = (*_TEXT_FIELDS, *_VIEW_FIELDS, "setup", "needs", "check", "choice", "show_me")
 
 
 class Choice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +42,7 @@ class Step:
     needs: tuple[Check, ...]  # what the learner's own work must meet, to be kept for this step
     controls: frozenset[str]
     point_at: str | None
+    point_at_code: str  # the Code tab marks the first line that holds this
     checks: tuple[Check, ...]
     choices: tuple[Choice, ...]
     show_me: tuple[Action, ...]  # solves a task; shows a question's answer once one is given
@@ -99,6 +101,7 @@ def _read_step(table: Table, index: int, lesson_controls: frozenset[str]) -> Ste
         needs=entries("needs", read_checks),
         controls=controls | {point_at} if point_at else controls,
         point_at=point_at,
+        point_at_code=optional("point_at_code", lambda v: read_as(Words, v, "point_at_code"), ""),
         checks=entries("check", read_checks),
         choices=optional("choice", _read_choices, ()),
         show_me=entries("show_me", read_actions),

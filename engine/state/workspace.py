@@ -60,6 +60,7 @@ class Workspace:
         self.notice_is_refusal = False
         self.shown_controls: frozenset[str] | None = None  # a lesson shows only these
         self.pointed_control: str | None = None
+        self.pointed_code = ""
         self.used: set[str] = set()  # commands that have been run, for a lesson to check
         self.held = False
         self.on_change: Callable[[], None] = lambda: None
@@ -284,7 +285,7 @@ class Workspace:
     def unpark(self) -> None:
         if self._parked:
             parked, self._parked = self._parked, None
-            self.shown_controls = self.pointed_control = None
+            self.shown_controls, self.pointed_control, self.pointed_code = None, None, ""
             self._switch(parked)
 
     def _switch(self, to: _Parked) -> None:

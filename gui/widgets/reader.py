@@ -8,7 +8,7 @@ import ttkbootstrap as ttk
 from gui.kit import Kit
 from gui.widgets.scrollbar import AutoScrollbar
 
-Passage = tuple[str, str]  # text, and its style: "", "heading" or "comment"
+Passage = tuple[str, str]  # text, and its style: "", "heading", "comment" or "marked"
 
 
 class Reader(ttk.Frame):
@@ -51,6 +51,7 @@ class Reader(ttk.Frame):
         text.bind("<Down>", lambda _: self._scroll(1))
         text.bind("<Button-1>", lambda _: text.focus_set())
         text.bind("<Map>", lambda _: kit.changed())
+        text.bind("<Configure>", lambda _: self._show_mark())
         kit.follow(self, lambda: kit.palette, lambda _: self._recolour(code=code))
         kit.follow(self, lambda: self.winfo_viewable() and (version(), kit.look), self._write)
 
@@ -64,6 +65,7 @@ class Reader(ttk.Frame):
         self.text.configure(background=paper, foreground=palette.text)
         self.text.configure(selectbackground=palette.descent, selectforeground=palette.background)
         self.text.tag_configure("comment", foreground=palette.ols)
+        self.text.tag_configure("marked", background=palette.points, foreground=palette.background)
 
     def _write(self, version: object) -> None:
         if not version or (passages := self._passages()) == self.passages:
@@ -81,6 +83,11 @@ class Reader(ttk.Frame):
             text.yview_moveto(top)
         text.configure(state="disabled")
         self.passages = passages
+        self._show_mark()
+
+    def _show_mark(self) -> None:
+        if marked := self.text.tag_ranges("marked"):
+            self.text.yview(f"{marked[0]} - 1 lines")
 
 
 def _one_line(passage: Passage) -> Passage:

@@ -63,7 +63,7 @@ def texts(table, path=()):
 
 
 def wording(document):
-    return {path: text for path, text in texts(document) if path[-1] != "point_at"}
+    return {path: text for path, text in texts(document) if not path[-1].startswith("point_at")}
 
 
 def braces(text):

@@ -81,6 +81,11 @@ def take_step(window):
     if step.point_at:
         control = window.control(step.point_at)
         window.wait(lambda: layout.seen_part(control) == layout.box(control), 3)
+    if step.point_at_code:
+        code = window.app.side.tab("code").reader.text
+        start, end = code.tag_ranges("marked")
+        assert step.point_at_code in code.get(start, end)
+        window.wait(lambda: code.bbox(start), 3)
     if step.choices:
         buttons = card.choices.winfo_children()
         window.click(buttons[step.right_choice - 1])

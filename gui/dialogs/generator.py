@@ -27,7 +27,7 @@ class GeneratorDialog(Dialog):
         self.recipe = Recipe()
         form = Form(kit, self.body)
         form.grid(sticky="ew")
-        form.columnconfigure(0, minsize=kit.px(300))
+        form.columnconfigure(0, minsize=kit.px(270))
         shape = form.labelled(
             "",
             lambda row: choice(
@@ -46,7 +46,7 @@ class GeneratorDialog(Dialog):
         form.add("", kit.tip(again, "tip.generator.again"))
         form.add("", kit.button(form, "window.done", self.close, "primary"))
         self.change()
-        self.present()
+        self.present(aside=True)
         shape.focus_set()
 
     def _draw_again(self) -> None:

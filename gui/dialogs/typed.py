@@ -24,7 +24,7 @@ class RangesDialog(Dialog):
         self.fields = {edge: self._field(form, edge) for edge in Viewport._fields}
         form.add("", kit.command_button(form, "fit_view"))
         form.add("", kit.button(form, "window.done", self.close, "primary"))
-        self.present()
+        self.present(aside=True)
         self.fields["left"].focus_set()
 
     def _field(self, form: Form, edge: str) -> Field:

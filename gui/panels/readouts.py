@@ -106,7 +106,7 @@ class Readouts(ttk.Frame):
             return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
         key = f"training_{name}" if name in ("mse", "r2") and self._scene.analysis.split else name
         caption = say(f"readout.{key}")
-        if self._fits(f"{caption} {self._target(name)}", "Small", self._kit.gap(8)):
+        if self._fits(f"{caption} {self._target(name)}", "Small", self._kit.gap(14)):
             return caption
         short = f"readout.short.{key}"
         return say(short) if short in self._kit.look.say else caption

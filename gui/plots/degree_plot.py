@@ -30,9 +30,10 @@ class DegreePlot(FlatPlot):
         if not self.still.changed(scene.analysis, scene.held, self.size, self.figure.dpi):
             return
         logs = np.log10(
-            np.nan_to_num(errors, nan=1e300).clip(max(1e-6 * fit.y_scale**2, 1e-300), 1e300)
+            np.nan_to_num(errors, nan=1e300).clip(max(1e-12 * fit.y_scale**2, 1e-300), 1e300)
         )
-        low = max(logs.min(), logs[0, 0] - _DEEPEST) - 0.2
+        deepest = min(logs[0, 0] - _DEEPEST, logs[:, 1].min() - 1)  # the best degree must show
+        low = max(logs.min(), deepest) - 0.2
         high = max(min(logs.max(), logs[0].max() + _HIGHEST), low) + 0.2
         (low,), (high,) = self._view.around(np.array([low]), np.array([high]), (), held=scene.held)
         degrees = range(1, MAX_DEGREE + 1)
@@ -43,5 +44,5 @@ class DegreePlot(FlatPlot):
         self.set_frame(across, log_axis(low, high, "MSE", 4), legend, held=scene.held)
         chosen = scene.experiment.model.degree
         self.place(self._chosen, [[chosen, low], [chosen, high]])
-        for curve, heights in zip(self._curves, logs.clip(min=low).T, strict=True):
+        for curve, heights in zip(self._curves, logs.T, strict=True):
             self.place(curve, np.column_stack([degrees, heights]))

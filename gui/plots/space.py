@@ -100,8 +100,10 @@ class SpacePlot(Plot):
         along = self.flatten(np.eye(3)[side] / 2 + 0.5)
         slant = np.degrees(np.arctan2(along[1], along[0]))
         self._names[side].set_rotation(90 if side == 2 else (slant + 90) % 180 - 90)
-        name = shortened(axis.label, max(self._unit * 1.3, 90))
-        self.write(self._names[side], name, self.flatten(edge)[:2] + outward * (2 * gap + 6))
+        name, words = self._names[side], shortened(axis.label, max(self._unit * 1.3, 90))
+        self.write(name, words, self.flatten(edge)[:2] + outward * (2 * gap + 6))
+        half = (name.width(self.figure.dpi) / 2 + 1) / self._unit
+        name.set_x(min(max(name.get_position()[0], self.x.low + half), self.x.high - half))
         strokes = []
         for pane, crossing in ((side + 1) % 3, (side + 2) % 3), ((side + 2) % 3, (side + 1) % 3):
             starts, ends = spots.copy(), spots.copy()

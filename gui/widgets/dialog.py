@@ -23,11 +23,13 @@ class Dialog(ttk.Toplevel):
         self.protocol("WM_DELETE_WINDOW", self.close)
         self.bind("<Escape>", lambda _: self.close())
 
-    def present(self) -> None:
+    def present(self, *, aside: bool = False) -> None:
+        """`aside` keeps it off the data plot, for a dialog whose effect is to be watched."""
         root = self.kit.root
         self.kit.refresh()
         self.update_idletasks()
-        x = root.winfo_rootx() + (root.winfo_width() - self.winfo_reqwidth()) // 2
+        spare = root.winfo_width() - self.winfo_reqwidth()
+        x = root.winfo_rootx() + (spare - self.kit.gap(8) if aside else spare // 2)
         y = root.winfo_rooty() + (root.winfo_height() - self.winfo_reqheight()) // 3
         self.geometry(f"+{max(x, root.winfo_rootx())}+{max(y, root.winfo_rooty())}")
         self.deiconify()

@@ -239,6 +239,8 @@ def test_thousands_taken_on_custom_alone_get_a_note(read):
 def test_a_row_of_units_or_dashes_is_not_data(read):
     assert extract(read("a,b\n(cm),-\n1,2\n3,4")).data.columns == (Column("a", "cm"), Column("b"))
     assert extract(read("a,b\n-,-\n1,2\n3,4")).skipped == 0
+    assert extract(read("id,a,b\n,-,$\np,1,2\nq,3,4")).data.columns[1] == Column("b", "$")
+    assert extract(read("a,b\n(1),(2)\n3,4")).data.rows.tolist() == [[-1, -2], [3, 4]]
 
 
 def test_only_rows_lacking_a_chosen_value_are_left_out(read):

@@ -82,7 +82,8 @@ def _days(parts: list[Strings], order: str) -> Array:
     )
     year += np.select([year < 69, year < 100], [2000, 1900])
     months = np.nan_to_num((year - 1970) * 12 + month - 1).astype(int).astype("datetime64[M]")
-    start, end = (at.astype("datetime64[D]").astype(int) for at in (months, months + 1))
+    following = months + np.timedelta64(1, "M")
+    start, end = (at.astype("datetime64[D]").astype(int) for at in (months, following))
     real = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= end - start)
     if order != "ymd":  # 31/01/2024 and 45/01/02 must count against the orders that they break
         real &= (first <= 31) | (first >= 1000)

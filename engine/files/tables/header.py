@@ -124,7 +124,7 @@ def find_top(rows: list[Row], comments: list[Row], wanted: bool | None, *, space
         leading = (row for row in rows[:start] if not _is_title(row, rows[start], spaced=spaced))
         if names := list(filter(judge.is_names, leading)):
             below = rows[rows.index(names[-1]) + 1]
-            if all(re.fullmatch("[-:]+", cell) for cell in below.filled):  # a rule, or no units
+            if all(_is_unit(cell) and not is_value(cell) for cell in below.filled):  # or a rule
                 return Top(below.line + 1, names[-1], below)
             return _from_names(names, judge)
 

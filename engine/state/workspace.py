@@ -261,6 +261,8 @@ class Workspace:
         if self.is_analysed:
             last = self.analysis.last_step
             self.playback = self.playback.advanced(seconds, last, self.display.speed)
+            if not (self.playback.playing or self.notice_is_refusal):
+                self.notice = ()  # how the run ended matters more than "Saved."
 
     def _set_playback(self, playback: Playback) -> None:
         self.playback, self.notice = playback, ()

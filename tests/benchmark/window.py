@@ -102,14 +102,17 @@ def play(path, n):
         fps, cpu = frames_and_cpu(window, **options)
         report(n, what, f"{fps:.0f} fps, {cpu:.1f} ms CPU a frame", fps >= wanted)
 
-    frames, seconds = map(
-        float, subprocess.check_output([*BASELINE, path, str(WATCHED)]).split()[1:]
-    )
+    def baseline():
+        output = subprocess.check_output([*BASELINE, path, str(WATCHED)])
+        frames, seconds = map(float, output.split()[1:])
+        return frames / WATCHED, 1000 * seconds / frames
+
     window = opened(path, *SLOW_RUN)
-    workspace, theirs = window.workspace, 1000 * seconds / frames
-    fps, cpu = frames_and_cpu(window)
+    workspace = window.workspace
+    turns = [(frames_and_cpu(window), baseline()) for _ in range(5)]
+    (fps, cpu), (their_fps, theirs) = np.median(turns, axis=0)
     figure = f"{fps:.0f} fps, {cpu:.1f} ms CPU a frame; "
-    figure += f"blitting {frames / WATCHED:.0f} fps, {theirs:.1f} ms: {theirs / cpu:.1f}x"
+    figure += f"blitting {their_fps:.0f} fps, {theirs:.1f} ms: {theirs / cpu:.1f}x"
     report(n, "plain", figure, fps >= 55 and theirs / cpu >= (2 if n >= 1000 else 1))
     plain = workspace.experiment
     for what, changes in {"squares": {"squares": True}, "Maths tab": {"tab": "maths"}}.items():

@@ -239,6 +239,17 @@ def test_the_playhead_stays_at_its_epoch():
     assert workspace.step == 7
 
 
+def test_a_notice_gives_way_to_how_the_run_ended():
+    workspace = drawn(cloud(1))
+    workspace.edit(workspace.experiment.with_descent(epochs=20))
+    workspace.play()
+    workspace.tell("Saved.")
+    workspace.tick(0.01)
+    assert workspace.notice == ("Saved.",)
+    workspace.tick(1000)
+    assert (workspace.step, workspace.notice) == (20, ())
+
+
 def test_clearing_nothing_is_not_an_undo_step():
     workspace = Workspace()
     workspace.clear()

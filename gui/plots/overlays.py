@@ -12,7 +12,9 @@ from engine.state.scene import Scene
 from engine.teaching.numbers import show, show_exact
 from gui.plots.plot import NOWHERE, Layer, Plot, segments
 
-_ALL_RESIDUALS, _SAMPLED_RESIDUALS, _MOST_SQUARES = 100, 50, 30
+_ALL_RESIDUALS, _SAMPLE = 100, 30
+_STROKE = {"linewidth": 1.1, "alpha": 0.6}
+_HAIRLINE = {"linewidth": 0.75, "alpha": 0.85}  # one whole pixel, so less to blend, for many
 _BOX = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY]
 
 
@@ -33,7 +35,7 @@ class Errors:
     def __init__(self, plot: Plot) -> None:
         self._plot, self._points = plot, NOWHERE
         self.squares = _add_shape(plot, plot.moving, linewidth=0.8)
-        self.residuals = plot.add_line(plot.moving, lw=1.1, alpha=0.6, solid_capstyle="butt")
+        self.residuals = plot.add_line(plot.moving, solid_capstyle="butt")
 
     def plan(self, scene: Scene, color: str) -> str:
         """Returns the note that a sample needs."""
@@ -44,9 +46,9 @@ class Errors:
             self._points = NOWHERE
             return ""
         data = fit.data if display.squares else scene.data  # the squares are the training MSE's
-        most = _ALL_RESIDUALS if data.n <= _ALL_RESIDUALS else _SAMPLED_RESIDUALS
-        most = _MOST_SQUARES if display.squares else most
+        most = _SAMPLE if display.squares or data.n > _ALL_RESIDUALS else _ALL_RESIDUALS
         self._points = spread_evenly(data, most)
+        self.residuals.set(**(_HAIRLINE if len(self._points) >= _SAMPLE else _STROKE))
         return self._plot.say("plot.some_residuals", count=most) if data.n > most else ""
 
     def show(self, scene: Scene) -> None:

@@ -241,6 +241,14 @@ def test_a_row_of_units_or_dashes_is_not_data(read):
     assert extract(read("a,b\n-,-\n1,2\n3,4")).skipped == 0
     assert extract(read("id,a,b\n,-,$\np,1,2\nq,3,4")).data.columns[1] == Column("b", "$")
     assert extract(read("a,b\n(1),(2)\n3,4")).data.rows.tolist() == [[-1, -2], [3, 4]]
+    sparse = extract(read("a,b,c\n,-,$\n7,1,2\n5,3,4"))
+    assert (sparse.skipped, sparse.data.columns[-1]) == (0, Column("c", "$"))
+
+
+@pytest.mark.parametrize("gaps", [",N/A,N/A", "m,-,-", "m,,"])
+def test_a_first_row_of_gaps_is_not_units(read, gaps):
+    result = extract(read(f"sex,a,b\n{gaps}\nf,1,2\nm,3,4"))
+    assert (result.skipped_lines, result.data.columns) == ([2], (Column("a"), Column("b")))
 
 
 def test_only_rows_lacking_a_chosen_value_are_left_out(read):

@@ -44,6 +44,12 @@ class _Judge:
     def is_names(self, row: Row) -> bool:
         return 2 * len(self.words(row)) >= len(self.positions) and not self.values(row)
 
+    def is_rule_or_units(self, row: Row) -> bool:
+        """Units may be too few to pass for names. With no word, N/A or m,-,- is data with gaps."""
+        if self.words(row) and not self.values(row):
+            return all(map(_is_unit, row.filled))
+        return all(re.fullmatch("[-:]+", cell) for cell in row.filled)
+
     def numbers_are_names(self, row: Row, below: list[Row]) -> bool:
         """Years over columns of something else, or the ,0,1 of an unnamed data frame."""
         if len(row.cells) > 2 and row.cells == ["", *map(str, range(len(row.cells) - 1))]:
@@ -124,7 +130,7 @@ def find_top(rows: list[Row], comments: list[Row], wanted: bool | None, *, space
         leading = (row for row in rows[:start] if not _is_title(row, rows[start], spaced=spaced))
         if names := list(filter(judge.is_names, leading)):
             below = rows[rows.index(names[-1]) + 1]
-            if all(_is_unit(cell) and not is_value(cell) for cell in below.filled):  # or a rule
+            if judge.is_rule_or_units(below):
                 return Top(below.line + 1, names[-1], below)
             return _from_names(names, judge)
 

@@ -72,6 +72,10 @@ def test_a_click_lands_within_a_pixel(launch, scaling):
 def test_nothing_piles_up_and_no_timer_runs_while_idle(window):
     call = window.root.tk.call
 
+    def tooltip_is_due():
+        """The real pointer may be resting on a control."""
+        return any("show_tip" in str(call("after", "info", each)) for each in call("after", "info"))
+
     def go_round():
         window.preset("coffee-finds-ols")
         for name in "play", "play", "play", "view.bowl", "view.map", "predict", "pin", "end":
@@ -84,16 +88,18 @@ def test_nothing_piles_up_and_no_timer_runs_while_idle(window):
         window.menu("Edit", "Rename")
         window.key("Escape")
         window.method("gd")
-        window.wait(lambda: not call("after", "info"), 5)  # a tooltip may still be due
+        window.wait(lambda: window.kit.clock.is_idle and not tooltip_is_due())
         return {
             "widgets": len([*descendants(window.root)]),
             "artists": [len(view.figure.findobj()) for view in window.app.plots.views],
             "followers": len(window.kit._bindings),
             "bindings": sum(len(window.root.bind(each)) for each in window.root.bind()),
             "images": len(call("image", "names")),
+            "timers": len(call("after", "info")),
         }
 
     first = go_round()
+    assert first["timers"] == 0
     assert go_round() == first
 
 

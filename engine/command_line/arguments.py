@@ -31,7 +31,7 @@ def _typed(say: Catalog, read: Callable[[str], Any]) -> Callable[[str], Any]:
         try:
             return read(text)
         except Refusal as refusal:
-            raise argparse.ArgumentTypeError(say.say(refusal.message)) from None
+            raise argparse.ArgumentTypeError(say.text(refusal.message)) from None
 
     return convert
 

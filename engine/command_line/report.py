@@ -53,19 +53,19 @@ def as_text(
     score, run, columns = scene.scores[0], scene.analysis.run, scene.data.columns
     labels, degree = [column.label for column in columns], scene.experiment.model.degree
     lines = [say("cli.columns", count=scene.data.n, x=labels[:-1], y=labels[-1])]
-    lines += [*map(say.say, notes), "", equation(score, say, most_terms=len(score.weights)), ""]
+    lines += [*map(say.text, notes), "", equation(score, say, most_terms=len(score.weights)), ""]
     values = [(term_name(columns, degree, k), w) for k, w in enumerate(score.weights, 1)]
     measures = {"b": score.intercept, "MSE": score.mse, "RMSE": score.rmse, "MAE": score.mae}
     rows: list[tuple[Any, float | None]] = [*values, *measures.items(), ("R²", score.r2)]
     rows += [("r", score.fit.reduction.correlation)] if scene.data.d == 1 else []
     rows += [(Message("readout.test_mse"), scene.test_mse(score))] if scene.analysis.split else []
-    lines += [f"{say.say(name)} = {show(value, _DIGITS, trim=True)}" for name, value in rows]
+    lines += [f"{say.text(name)} = {show(value, _DIGITS, trim=True)}" for name, value in rows]
     lines.append("")
     if run:
         limit = run.optimizer.limit
         facts = {"count": run.steps, "rate": show_exact(run.rate), "loss": run.descent.loss}
         lines.append(say("cli.run", limit=show_limit(limit) if limit else show(None), **facts))
-    lines.append(" ".join(map(say.say, diagnose(scene).sentences)))
+    lines.append(" ".join(map(say.text, diagnose(scene).sentences)))
     for x, y, outside in predictions:
         facts = {"x": list(map(show_exact, x)), "y": show(y, _DIGITS, trim=True)}
         lines.append(say("cli.extrapolation" if outside else "cli.prediction", **facts))

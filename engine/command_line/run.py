@@ -39,7 +39,7 @@ def _guarded(
             file=sys.stderr,
         )
     except Refusal as refusal:
-        print(say.say(refusal.message), file=sys.stderr)
+        print(say.text(refusal.message), file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return 1
@@ -62,7 +62,7 @@ def _fit(arguments: Namespace, say: Catalog) -> int:
     if arguments.json:
         print(report.as_json(scene, opened.skipped, predictions), flush=True)
         for note in opened.notes:
-            print(say.say(note), file=sys.stderr)
+            print(say.text(note), file=sys.stderr)
     else:
         print(report.as_text(scene, opened.notes, predictions, say), flush=True)
     return 0

@@ -54,7 +54,7 @@ def _csv(names: Iterable[str], parts: Iterable[Sequence[Sequence[float]]]) -> It
 
 
 def _labels(data: Dataset, say: Catalog) -> list[str]:
-    return [say.say(column.label) for column in data.columns]
+    return [say.text(column.label) for column in data.columns]
 
 
 def data_csv(data: Dataset, say: Catalog, progress: Progress = unwatched) -> Iterator[bytes]:
@@ -91,7 +91,7 @@ def export_epochs(
     counters = [say("file.epoch"), *[say("file.step")] * (run.steps_per_epoch > 1)]
     terms = (term_name(scene.data.columns, basis.degree, t) for t in [*range(1, basis.size), 0])
     with atomic_write(path) as file:
-        file.writelines(_csv([*counters, *map(say.say, terms), "MSE"], _steps(run, progress)))
+        file.writelines(_csv([*counters, *map(say.text, terms), "MSE"], _steps(run, progress)))
 
 
 def _steps(run: Run, progress: Progress) -> Iterator[Sequence[Sequence[float]]]:

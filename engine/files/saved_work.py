@@ -64,7 +64,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         say = Catalog()
         try:
             for text in (self.source.title, *(column.label for column in self.columns)):
-                say.say(text)
+                say.text(text)
         except KeyError as error:
             raise ValueError("not a built-in name") from error
         settings = structs.asdict(self)

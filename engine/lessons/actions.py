@@ -14,11 +14,11 @@ from engine.maths.dataset import Column, Dataset
 from engine.maths.descent import Descent
 from engine.maths.line import Degree, Line
 from engine.messages import Refusal
+from engine.rounding import round_down
 from engine.state import edits
 from engine.state.display import Display, Viewport, home_viewport
 from engine.state.experiment import MAX_HOLDOUT, Experiment, Method, Model
 from engine.teaching.generator import Recipe, generate
-from engine.teaching.numbers import round_down
 from engine.teaching.samples import PRESETS, SAMPLES, preset, sample
 
 MAX_LESSON_POINTS = 5000

@@ -11,7 +11,7 @@ from engine.maths.modes import Modes
 from engine.maths.optimizers import AUTO_SHARE
 from engine.maths.runs import Run
 from engine.messages import Refusal
-from engine.teaching.numbers import round_down
+from engine.rounding import round_down
 
 LANDED = 1e-3  # of y's spread: under a pixel on any plot that shows all the points
 _BOLD_SHARES = (0.5, 0.7, 0.9, 0.99, 0.999, 0.99999)  # of the limit; the quickest is near one

@@ -19,7 +19,7 @@ from engine.maths.modes import AT_LIMIT, Modes, steps_to_shrink
 from engine.maths.optimizers import Batch, optimizer_for
 from engine.messages import Refusal
 from engine.progress import Progress, unwatched
-from engine.teaching.numbers import round_down, round_up
+from engine.rounding import round_down, round_up
 
 Status = Literal["converged", "finished", "diverged"]
 BLOWN_UP = 1e12  # times the starting MSE

@@ -18,8 +18,8 @@ from engine.maths.reduction import Reduction, reduce
 from engine.maths.runs import Run, descend
 from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
+from engine.rounding import round_to_about
 from engine.state.experiment import Experiment
-from engine.teaching.numbers import round_to_about
 
 
 @dataclass(frozen=True, eq=False)

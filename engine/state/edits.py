@@ -11,9 +11,9 @@ from engine.limits import MAX_PINS
 from engine.maths.dataset import Indices
 from engine.maths.line import Line
 from engine.maths.optimizers import Batch
+from engine.rounding import round_down, round_up
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
-from engine.teaching.numbers import round_down, round_up
 
 
 def add_points(experiment: Experiment, rows: ArrayLike) -> Experiment:

@@ -1,8 +1,8 @@
 """Placing the probe at which a prediction is made."""
 
+from engine.rounding import round_to_about
 from engine.state.display import Viewport, fitted_viewport
 from engine.state.workspace import Workspace
-from engine.teaching.numbers import round_to_about
 
 
 def toggle_probe(workspace: Workspace) -> None:

@@ -42,7 +42,7 @@ def templates(language: str) -> dict[str, str]:
 
 class Catalog:
     """
-    >>> Catalog("en").say(Message("number.too_large", most=1e100))
+    >>> Catalog("en").text(Message("number.too_large", most=1e100))
     'Type a number no larger than 1e100.'
     """
 
@@ -59,7 +59,7 @@ class Catalog:
             key += "_one"
         return self.fill(self._templates[key], facts)
 
-    def say(self, text: Text) -> str:
+    def text(self, text: Text) -> str:
         return text if isinstance(text, str) else self(text.key, **text.facts)
 
     def fill(self, template: str, facts: dict[str, Any]) -> str:
@@ -67,7 +67,7 @@ class Catalog:
 
     def _word(self, value: Any) -> str:
         if isinstance(value, str | Message):
-            return self.say(value)
+            return self.text(value)
         if isinstance(value, list | tuple):
             return ", ".join(map(self._word, value))
         if isinstance(value, numbers.Integral):

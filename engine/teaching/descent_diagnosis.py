@@ -12,8 +12,9 @@ from engine.maths.modes import AT_LIMIT, Modes
 from engine.maths.optimizers import MiniBatch
 from engine.maths.runs import BatchRun, Run
 from engine.messages import Message
+from engine.rounding import round_up
 from engine.teaching.naming import term_name
-from engine.teaching.numbers import round_up, show, show_exact, show_limit
+from engine.teaching.numbers import show, show_exact, show_limit
 from engine.teaching.verdict import (
     ALL_POINTS,
     AUTO_BOTH,

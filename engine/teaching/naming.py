@@ -33,7 +33,7 @@ def equation(score: Score, say: Catalog, most_terms: int = 4) -> str:
     """ŷ = 7.650 x + 25.10, with the middle left out of a long one."""
     columns = score.fit.data.columns
     terms = [
-        f"{_signed(weight)} {say.say(feature_name(columns, term))}"
+        f"{_signed(weight)} {say.text(feature_name(columns, term))}"
         for term, weight in enumerate(score.weights, 1)
     ]
     if score.line.basis.degree > 1:

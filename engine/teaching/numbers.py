@@ -4,34 +4,16 @@ import math
 import re
 import unicodedata
 from dataclasses import dataclass
-from decimal import ROUND_DOWN, ROUND_HALF_UP, ROUND_UP, Context, Decimal
+from decimal import ROUND_HALF_UP
 
 from engine.limits import MAX_MAGNITUDE
 from engine.messages import Refusal
+from engine.rounding import round_down, rounded
 
 DASH = "—"
 MINUS = "−"
-_TRUSTED_DIGITS = 12  # so that 0.12345, computed as 0.123449999…, rounds as it does on paper
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GAP_IN_DIGITS = re.compile(r"\d\s+(?!\d{3}(?!\d))\d")  # 1 000 is one number, and 1 5 is two
-
-
-def _rounded(value: float, digits: int, rounding: str) -> Decimal:
-    trusted = f"{value:.{max(digits, _TRUSTED_DIGITS)}g}"
-    return Context(prec=digits, rounding=rounding).create_decimal(trusted)
-
-
-def round_down(value: float, digits: int) -> float:
-    return float(_rounded(value, digits, ROUND_DOWN))
-
-
-def round_up(value: float, digits: int) -> float:
-    return float(_rounded(value, digits, ROUND_UP))
-
-
-def round_to_about(value: float, size: float) -> float:
-    """Without the digits that are small against `size`."""
-    return round(value, -math.floor(math.log10(size))) + 0.0 if size else value
 
 
 def show(value: float | None, digits: int = 4, *, trim: bool = False) -> str:
@@ -46,10 +28,10 @@ def show(value: float | None, digits: int = 4, *, trim: bool = False) -> str:
         return "0" if trim else f"{0:.{digits - 1}f}"
     if 10**digits <= abs(value) < 1e7:
         digits = len(str(int(abs(value))))  # 12345 must not read as 12350
-    rounded = _rounded(value, digits, ROUND_HALF_UP)
-    power = rounded.adjusted()
+    short = rounded(value, digits, ROUND_HALF_UP)
+    power = short.adjusted()
     plain = -4 <= power < max(7, digits)
-    text = f"{rounded:.{max(0, digits - 1 - power)}f}" if plain else f"{rounded:.{digits - 1}e}"
+    text = f"{short:.{max(0, digits - 1 - power)}f}" if plain else f"{short:.{digits - 1}e}"
     mantissa, e, exponent = text.partition("e")
     if trim and "." in mantissa:
         mantissa = mantissa.rstrip("0").rstrip(".")

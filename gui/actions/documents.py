@@ -44,7 +44,7 @@ class Documents:
     def _title(self) -> str:
         experiment, say = self._workspace.experiment, self._kit.look.say
         path = self._paths.get(experiment.data.lineage)
-        name = path.name if path else say.say(experiment.source.title)
+        name = path.name if path else say.text(experiment.source.title)
         unsaved = self._is_unsaved(experiment) and not self._workspace.is_parked
         return f"{name}{' •' * unsaved} — Regression Lab"
 

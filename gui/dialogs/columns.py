@@ -125,7 +125,7 @@ class ColumnsDialog(Dialog):
         names = [table.names[at] for at in self._usable]
         for box in self.x_list, self.y_list:
             box.delete(0, "end")
-            box.insert(0, *(self.kit.look.say.say(table.columns[at].title) for at in self._usable))
+            box.insert(0, *(self.kit.look.say.text(table.columns[at].title) for at in self._usable))
         try:
             known = len(keep) > 1 and set(keep) <= set(names)
             x, y = table.choose(keep[:-1], keep[-1]) if known else table.default_columns()
@@ -139,7 +139,7 @@ class ColumnsDialog(Dialog):
         self.kit.changed()
 
     def _problem_words(self) -> str:
-        return self.kit.look.say.say(self.problem.message) if self.problem else ""
+        return self.kit.look.say.text(self.problem.message) if self.problem else ""
 
     def _offer(self) -> None:
         """Open and Cancel; or, for a question, its answers."""
@@ -150,7 +150,7 @@ class ColumnsDialog(Dialog):
         if isinstance(problem, Ambiguous) and self._read:
             offers = [
                 (
-                    partial(kit.look.say.say, words),
+                    partial(kit.look.say.text, words),
                     partial(self.reread, problem.option, value, self.open),
                 )
                 for value, words in problem.answers

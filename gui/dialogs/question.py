@@ -14,7 +14,7 @@ class QuestionDialog(Dialog):
         self._doubt, self._answered = doubt, answered
         gap = kit.gap(6)
         self.body.columnconfigure(0, minsize=kit.px(380))
-        kit.paragraph(self.body, lambda: kit.look.say.say(doubt.message)).grid(sticky="ew")
+        kit.paragraph(self.body, lambda: kit.look.say.text(doubt.message)).grid(sticky="ew")
         self.answers = [
             kit.button(self.body, partial(self._words, at), partial(self._answer, at), "primary")
             for at in range(len(doubt.answers))
@@ -25,7 +25,7 @@ class QuestionDialog(Dialog):
         self.answers[0].focus_set()
 
     def _words(self, at: int) -> str:
-        return self.kit.look.say.say(self._doubt.answers[at][1])
+        return self.kit.look.say.text(self._doubt.answers[at][1])
 
     def _answer(self, at: int) -> None:
         self.close()

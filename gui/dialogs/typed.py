@@ -81,7 +81,7 @@ class NamesDialog(Dialog):
     def _shown(self, at: int, part: str) -> str:
         columns = self.kit.workspace.experiment.data.columns
         column = columns[min(at, len(columns) - 1)]
-        return self.kit.look.say.say(column.title if part == "name" else column.unit_text)
+        return self.kit.look.say.text(column.title if part == "name" else column.unit_text)
 
     def _take(self, at: int, part: str, text: str) -> None:
         words = {each: self._shown(at, each) for each in ("name", "unit")}

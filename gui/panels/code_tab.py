@@ -89,7 +89,7 @@ class CodeTab(ttk.Frame):
         return self._checked[1] if self._checked and current else None
 
     def _listing(self) -> Listing:
-        scene, theirs, say = self._workspace.scene, self._opinion(), self._kit.look.say.say
+        scene, theirs, say = self._workspace.scene, self._opinion(), self._kit.look.say.text
         rows = []
         if theirs and (ours := scene.score):
             degree, terms = scene.experiment.model.degree, range(1, len(ours.weights) + 1)

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from engine.maths.line import Line
-from engine.teaching.numbers import Range, round_to_about, show
+from engine.rounding import round_to_about
+from engine.teaching.numbers import Range, show
 from gui.widgets.fields import number_field
 from gui.widgets.form import Form
 from gui.widgets.slider import Slider

@@ -57,7 +57,7 @@ class MathsTab(ttk.Frame):
         self._wanted = table
 
     def _passages(self) -> list[Passage]:
-        say = self._kit.look.say.say
+        say = self._kit.look.say.text
         return [
             (say(line.text), "heading") if isinstance(line, Heading) else (say(line), "")
             for line in working(self._workspace.scene)

@@ -37,7 +37,7 @@ class PairPickers(ttk.Frame):
     def _label(self, term: int) -> str:
         scene = self._workspace.scene
         name = term_name(scene.data.columns, scene.experiment.model.degree, term)
-        return self._kit.look.say.say(name)
+        return self._kit.look.say.text(name)
 
     def _change(self, side: int, term: int) -> None:
         """Choosing the other side's term swaps the two."""

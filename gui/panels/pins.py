@@ -34,7 +34,7 @@ class PinTable(ttk.Frame):
         self._kit.changed()
 
     def _read(self) -> list[list[str]]:
-        scene, say = self._kit.workspace.scene, self._kit.look.say.say
+        scene, say = self._kit.workspace.scene, self._kit.look.say.text
         return [[*map(say, row)] for row in comparison(scene)] if len(scene.scores) > 1 else []
 
     def _unpin(self, position: int) -> None:

@@ -57,14 +57,14 @@ class PredictionSettings:
     def _name(self, feature: int) -> str:
         kit, columns = self._kit, self._workspace.scene.data.columns
         label = columns[min(feature, len(columns) - 1)].label
-        return kit.fitted(kit.look.say.say(label), kit.px(160))
+        return kit.fitted(kit.look.say.text(label), kit.px(160))
 
     def _answer(self) -> str:
         scene = self._workspace.scene
         if scene.prediction is None:
             return ""
         predicted = amount(scene.prediction.y, scene.data.columns[-1], 6)
-        return f"ŷ = {self._kit.look.say.say(predicted)}"
+        return f"ŷ = {self._kit.look.say.text(predicted)}"
 
     def _warning(self) -> str:
         scene = self._workspace.scene

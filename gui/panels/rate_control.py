@@ -4,7 +4,7 @@ import math
 import tkinter as tk
 
 from engine.maths.runs import Run
-from engine.teaching.numbers import round_to_about
+from engine.rounding import round_to_about
 from gui.kit import Kit
 from gui.widgets.slider import Slider, Stretch
 

@@ -96,7 +96,7 @@ class Readouts(ttk.Frame):
 
     def explanation(self, name: str) -> str:
         say = self._kit.look.say
-        return " ".join([say(f"tip.{name}"), *map(say.say, meaning(self._scene, name))])
+        return " ".join([say(f"tip.{name}"), *map(say.text, meaning(self._scene, name))])
 
     def _caption(self, name: str) -> str:
         score, say = self._scene.score, self._kit.say
@@ -125,7 +125,7 @@ class Readouts(ttk.Frame):
             return show(_VALUES[name](scene, score))
         kit, lines = self._kit, []
         for term, weight in enumerate(score.weights[:_WEIGHTS_LISTED], 1):
-            title, number = kit.look.say.say(feature_name(scene.data.columns, term)), show(weight)
+            title, number = kit.look.say.text(feature_name(scene.data.columns, term)), show(weight)
             room = self._room - kit.px(9.5 * len(number) + 10)
             lines.append(f"{kit.fitted(title, room, 'Strong')}: {number}")
         return "\n".join(lines)

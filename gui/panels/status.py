@@ -65,7 +65,7 @@ class StatusLine(ttk.Frame):
         return self._diagnosed[1]
 
     def _words(self) -> str:
-        return " ".join(map(self._kit.look.say.say, self._diagnosis().sentences))
+        return " ".join(map(self._kit.look.say.text, self._diagnosis().sentences))
 
     def _ink(self) -> str:
         palette = self._kit.palette
@@ -78,7 +78,7 @@ class StatusLine(ttk.Frame):
 
         def words() -> str:
             remedies = self._diagnosis().remedies
-            return kit.look.say.say(remedies[place].label) if place < len(remedies) else ""
+            return kit.look.say.text(remedies[place].label) if place < len(remedies) else ""
 
         button = kit.button(self, words, partial(self._apply, place), "primary-outline")
         button.grid(row=0, column=1 + place, padx=(kit.gap(8), 0))

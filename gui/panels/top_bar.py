@@ -27,7 +27,7 @@ class TopBar(ttk.Frame):
 
         def title() -> str:
             return kit.fitted(
-                kit.look.say.say(workspace.experiment.source.title), self._room - kit.px(44)
+                kit.look.say.text(workspace.experiment.source.title), self._room - kit.px(44)
             )
 
         picker = kit.tip(menu_button(kit, self, title, data_sets), "tip.data_picker")

@@ -31,7 +31,7 @@ class Transport(ttk.Frame):
             kit.controls[name] = button
 
         self.position = kit.label(
-            self, lambda: kit.look.say.say(workspace.scene.position), font="Small", width=1
+            self, lambda: kit.look.say.text(workspace.scene.position), font="Small", width=1
         )
         self.position.grid(row=0, column=5, sticky="ew", padx=(kit.gap(16), 0))
         kit.tip(self.position, "tip.epochs")

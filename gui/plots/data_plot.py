@@ -54,8 +54,8 @@ class DataPlot(FlatPlot):
         self.data = scene.data
         view, (x, y) = scene.display.viewport, scene.data.columns
         self.set_frame(
-            Axis(view.left, view.right, self.say.say(x.label)),
-            Axis(view.bottom, view.top, self.say.say(y.label)),
+            Axis(view.left, view.right, self.say.text(x.label)),
+            Axis(view.bottom, view.top, self.say.text(y.label)),
             self._legend(scene),
             held=scene.held,
         )

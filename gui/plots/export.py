@@ -62,14 +62,14 @@ class Sheet:
             if scene.analysis.split:
                 readouts.append(f"{say('readout.test_mse')} {show(scene.shown_test_mse(score))}")
             if scene.analysis.run:
-                readouts.append(say.say(scene.position))
+                readouts.append(say.text(scene.position))
             if len(scene.scores) > 1:  # the window has a table for these
                 (heading, *_), *rows = comparison(scene)
                 named = (
-                    f"{glyph} {say.say(row[0])}"
+                    f"{glyph} {say.text(row[0])}"
                     for glyph, row in zip(f"●{PIN_GLYPHS}", rows, strict=False)
                 )
-                readouts.append(f"{say.say(heading)}:  {'   '.join(named)}")
+                readouts.append(f"{say.text(heading)}:  {'   '.join(named)}")
             main.write(self._equation, equation(score, say), (0.02, 0.955))
             main.write(self._readouts, "     ".join(readouts), (0.02, 0.912))
 

@@ -35,7 +35,7 @@ def surface_of(scene: Scene, landscape: Landscape) -> Surface:
 def axis_name(say: Catalog, landscape: Landscape, position: int) -> str:
     columns, degree = landscape.fit.data.columns, landscape.basis.degree
     name = term_name(columns, degree, position + landscape.first_free)
-    return say("plot.standardized", name=name) if landscape.standardized else say.say(name)
+    return say("plot.standardized", name=name) if landscape.standardized else say.text(name)
 
 
 def route(run: Run, landscape: Landscape) -> Array:

@@ -43,7 +43,7 @@ class PlanePlot(SpacePlot):
         )
         box = [
             Axis(
-                *padded(low, high, reach_zero=descending and side == 2), self.say.say(column.label)
+                *padded(low, high, reach_zero=descending and side == 2), self.say.text(column.label)
             )
             for side, ((low, high), column) in enumerate(zip(ranges, data.columns, strict=True))
         ]

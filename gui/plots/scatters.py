@@ -106,7 +106,7 @@ class ResidualPlot(_Scatter):
         left, right = padded(float(across.min()), float(across.max()))
         corners = np.array([left, -reach]), np.array([right, reach])
         low, high = self._view.around(*corners, scene.data.columns, held=scene.held)
-        name = self.say.say(scene.data.columns[0].label) if scene.data.d == 1 else "ŷ"
+        name = self.say.text(scene.data.columns[0].label) if scene.data.d == 1 else "ŷ"
         x, y = map(Axis, low.tolist(), high.tolist(), [name, "y − ŷ"])
         self.set_frame(x, y, held=scene.held)
         return np.array([[x.low, 0], [x.high, 0]])

@@ -29,7 +29,7 @@ class WeightsPlot(FlatPlot):
         count, room = len(best.weights), self.size[1] - 40
         if self.still.changed(scene.analysis, self.size, self.figure.dpi):
             stride = math.ceil(count * 9.5 / max(room, 10))  # name as many as can be read
-            names = [shortened(self.say.say(c.title), 70) for c in scene.data.columns[:-1]]
+            names = [shortened(self.say.text(c.title), 70) for c in scene.data.columns[:-1]]
             ticks = tuple((-row, names[row]) for row in range(0, count, stride))
             reached = [0, *best.weights, *_weights_on_the_way(scene.analysis.run)]
             across = Axis(*padded(min(reached), max(reached)), self.say("plot.weight"))

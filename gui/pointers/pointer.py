@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from engine.maths.dataset import Array
+from engine.rounding import round_to_about
 from engine.state import edits
 from engine.state.workspace import Workspace
-from engine.teaching.numbers import round_to_about
 
 Drag = Callable[[Array], None]
 _SLIP, _REACH = 4, 8  # points: how far a click may slip, and how near a point it must be

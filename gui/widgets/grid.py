@@ -89,7 +89,7 @@ class Grid(ttk.Frame):
         wanted = range(self.top, min(self.top + self._room, length))
         cells = self.listing.rows(wanted) if wanted else []
         self._set_columns(
-            [self._kit.look.say.say(header) for header in self.listing.headers], cells
+            [self._kit.look.say.text(header) for header in self.listing.headers], cells
         )
         for place, row in enumerate(cells):
             if place >= len(self._cells):

@@ -149,7 +149,7 @@ def test_a_copied_folder_becomes_a_language(locales):
     assert language_for("is_IS.UTF-8") == language_for("Icelandic_Iceland.1252") == "is"
     say = Catalog("is")
     assert say("language.name") == "Íslenska"
-    assert say.say(Message("position.epoch", epoch=3, epochs=1000)) == "Umferð 3 / 1,000"
+    assert say.text(Message("position.epoch", epoch=3, epochs=1000)) == "Umferð 3 / 1,000"
     # What is not translated yet stays in English.
     assert say("menu.file") == "File"
     assert lessons.course("is")[0].title == lessons.course(ENGLISH)[0].title

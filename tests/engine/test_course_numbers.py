@@ -27,7 +27,7 @@ def guessed(name, weight, b):
 
 
 def written(scene):
-    return [say.say(line) for line in working(scene) if not isinstance(line, Heading)]
+    return [say.text(line) for line in working(scene) if not isinstance(line, Heading)]
 
 
 def test_guessed_lines():
@@ -81,7 +81,7 @@ def test_the_coffee_runs():
 
 def test_a_race_has_a_rate_too_small_one_right_and_one_too_large():
     race = edits.race(scene_of(replace(sample("study-hours"), method="gd")))
-    outcomes = [say.say(row[-1]) for row in comparison(scene_of(race))[1:]]
+    outcomes = [say.text(row[-1]) for row in comparison(scene_of(race))[1:]]
     run = scene_of(race).analysis.run
     landing = next(k for k in range(run.steps) if run.score_at(k).distance <= 1e-3)
     assert outcomes == [f"landed: {landing:,}", "not there", "diverged"]
@@ -108,7 +108,7 @@ def test_a_high_degree_fails_the_held_out_points():
 def test_least_squares_worked_out():
     scene = scene_of(sample("study-hours"))
     assert equation(scene.score, say) == "ŷ = 7.650 x + 25.10"
-    assert "7.65 points" in say.say(meaning(scene, "W")[0])
+    assert "7.65 points" in say.text(meaning(scene, "W")[0])
     assert written(scene) == [
         "x̄ = 6,   ȳ = 71",
         "Sxy = Σ(x − x̄)(y − ȳ) = 306",

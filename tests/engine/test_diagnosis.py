@@ -160,7 +160,7 @@ def test_heights_diverge_or_stall_and_standardizing_cures_both():
         ("height-stalls", "b is −0.02341 and OLS has −68.02"),
     ):
         diagnosis = told(preset(name))
-        assert words in say.say(diagnosis.sentences[0])
+        assert words in say.text(diagnosis.sentences[0])
         assert diagnosis.remedies[0].changes["standardize"]
         assert lands(rows, preset(name).with_descent(**diagnosis.remedies[0].changes))
 
@@ -179,7 +179,7 @@ def test_constant_columns_are_told_apart_from_repeated_ones():
 def test_a_guess_is_measured_against_ols_once_that_is_revealed():
     def words(weight, b, revealed=True):
         mine = replace(sample("advertising"), method="mine", guess=Line.of([weight], b))
-        return say.say(told(replace(mine, revealed=revealed)).sentences[0])
+        return say.text(told(replace(mine, revealed=revealed)).sentences[0])
 
     assert "0.1246" not in words(3, 0, revealed=False)
     assert "48% above" in words(3, 0)
@@ -223,4 +223,4 @@ def test_extreme_input_gives_finite_readouts_or_a_reason(
         assert scene.score.is_finite
         assert scene.score.r2 is not None
         texts += [*comparison(scene)[1], *point_listing(scene).rows(range(1))[0]]
-    assert not re.search(r"\b(nan|inf)\b|—", " ".join(map(say.say, texts)))
+    assert not re.search(r"\b(nan|inf)\b|—", " ".join(map(say.text, texts)))

@@ -31,8 +31,8 @@ def read(tmp_path):
 def complaint(attempt, *arguments):
     with pytest.raises(Refusal) as caught:
         attempt(*arguments)
-    assert Catalog("ko").say(caught.value.message) != ENGLISH.say(caught.value.message)
-    return ENGLISH.say(caught.value.message)
+    assert Catalog("ko").text(caught.value.message) != ENGLISH.text(caught.value.message)
+    return ENGLISH.text(caught.value.message)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

@@ -87,7 +87,7 @@ def contents(work):
 def refusal(action, *arguments):
     with pytest.raises(Refusal) as caught:
         action(*arguments)
-    assert "{" not in Catalog("ko").say(caught.value.message)
+    assert "{" not in Catalog("ko").text(caught.value.message)
     return caught.value.message.key
 
 

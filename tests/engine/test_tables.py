@@ -46,7 +46,7 @@ def refusal(action):
     with pytest.raises(Refusal) as caught:
         action()
     for language in ("en", "ko"):
-        assert Catalog(language).say(caught.value.message)
+        assert Catalog(language).text(caught.value.message)
     return caught.value.message
 
 
@@ -217,7 +217,7 @@ def test_doubt_is_a_question_whose_answers_work(read, text, option, seconds):
         extract(read(text))
     question = caught.value
     assert question.option == option
-    assert all(Catalog("ko").say(label) for _, label in question.answers)
+    assert all(Catalog("ko").text(label) for _, label in question.answers)
     read_as = {answer: points(read(text, **{option: answer})) for answer, _ in question.answers}
     assert {answer: rows[1][0] for answer, rows in read_as.items()} == seconds
 
@@ -256,7 +256,7 @@ def test_only_rows_lacking_a_chosen_value_are_left_out(read):
     result = extract(read(text))
     assert result.data.rows.tolist() == [[1, 2], [5, 6]]
     assert (result.skipped, result.skipped_lines) == (5, [6, 8, 10, 11, 12])
-    assert "6, 8, 10, 11, 12" in Catalog().say(result.notes[0])
+    assert "6, 8, 10, 11, 12" in Catalog().text(result.notes[0])
 
 
 def test_lines_and_quotes_carry_across_pages(read):

@@ -188,7 +188,7 @@ class Learner(RuleBasedStateMachine):
         texts = [*diagnosis.sentences, *(remedy.label for remedy in diagnosis.remedies)]
         texts += [line.text if isinstance(line, Heading) else line for line in working(scene)]
         for say in CATALOGS:
-            assert not re.search(r"\b(nan|inf)\b|[{}]", " ".join(map(say.say, texts)))
+            assert not re.search(r"\b(nan|inf)\b|[{}]", " ".join(map(say.text, texts)))
 
     def teardown(self):
         self.folder.cleanup()

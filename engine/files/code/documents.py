@@ -46,7 +46,7 @@ def _parts(scene: Scene, say: Catalog, csv_name: str, *, is_file: bool = False) 
     """Only a .py file knows where it is, and so finds its CSV from any folder."""
     if scene.score is None:
         problem = scene.analysis.problem or Message("fit.no_points")
-        return ["\n".join([*comment(say("code.nothing")), "#", *comment(say.say(problem))])]
+        return ["\n".join([*comment(say("code.nothing")), "#", *comment(say.text(problem))])]
     plan = Plan(scene, scene.score.fit, say, scene.display.code_style == "sklearn")
     imports, csv_path = _imports(plan), quoted(csv_name)
     if is_file and not is_inline(scene.data):

@@ -14,7 +14,7 @@ def is_inline(data: Dataset) -> bool:
 def points(plan: Plan, csv_name: str, csv_path: str) -> Lines:
     """`csv_path` is the expression that finds the file, for data too large to write out."""
     data = plan.scene.data
-    *features, target = (plan.say.say(column.label) for column in data.columns)
+    *features, target = (plan.say.text(column.label) for column in data.columns)
     lines = plan.note("points")
     if (features, target) != (["x"], "y"):
         lines += comment(f"{plan.x}: {', '.join(features)}") + comment(f"y: {target}")

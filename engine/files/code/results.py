@@ -52,7 +52,7 @@ def prediction(plan: Plan) -> Lines:
 
 
 def _labels(plan: Plan) -> list[str]:
-    *features, target = (plan.say.say(column.label) for column in plan.scene.data.columns)
+    *features, target = (plan.say.text(column.label) for column in plan.scene.data.columns)
     if len(features) == 1:
         return [features[0], target]
     return [plan.say("code.actual", name=target), plan.say("code.predicted", name=target)]

@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 
 from PIL import Image, ImageGrab
-from pyvirtualdisplay import Display
 
 from tests.window.driver import Driver
+from tests.window.screen import use_virtual_screen
 
 PICTURES = Path(__file__).with_name("pictures")
 POINTS = [(1, 3.1), (2, 4.4), (3.1, 3.9), (4, 5.6), (5.2, 5.3), (6.1, 6.9), (7.4, 6.6), (8.8, 8.2)]
@@ -56,10 +56,8 @@ def lesson(window: Driver) -> Image.Image:
 
 def main() -> None:
     PICTURES.mkdir(exist_ok=True)
-    with (
-        tempfile.TemporaryDirectory() as home,
-        Display(size=(2600, 1700), extra_args=["-dpi", "96"]),
-    ):
+    use_virtual_screen("2600x1700", window_manager=False)
+    with tempfile.TemporaryDirectory() as home:
         for name, language, take in [
             ("window.png", "en", race),
             ("window-ko.png", "ko", race),

@@ -1,9 +1,7 @@
 """Times every feature beside its baseline: python -m tests.benchmark [PART …] [--sizes N …]"""
 
 import argparse
-import contextlib
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,17 +9,10 @@ from pathlib import Path
 
 from tests.benchmark import headless
 from tests.benchmark.common import SIZES, write_points
+from tests.window.screen import use_virtual_screen
 
 IN_A_WINDOW = ("start", "play", "events", "blocking", "memory")
 PARTS = ("engine", "fit", *IN_A_WINDOW)
-
-
-def screen():
-    if not shutil.which("Xvfb"):
-        return contextlib.nullcontext()
-    from pyvirtualdisplay import Display
-
-    return Display(size=(2560, 1600), extra_args=["-dpi", "96"])
 
 
 def in_new_process(folder, *words):
@@ -40,7 +31,8 @@ def main():
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}, soak")
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name, screen():
+    use_virtual_screen("2560x1600", window_manager=False)
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         files = {n: write_points(folder, n) for n in arguments.sizes}
         for part in arguments.parts or PARTS:

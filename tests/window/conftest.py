@@ -3,6 +3,8 @@ import os
 
 import pytest
 
+from tests.window.screen import use_virtual_screen
+
 _NO_SCREEN = "The window tests need a screen: install Xvfb (apt install xvfb), or use a desktop."
 
 
@@ -13,6 +15,7 @@ def screen():
         import tkinter
     except ImportError:
         stop("The window tests need Tk: install it (apt install python3-tk).")
+    use_virtual_screen()
     try:
         tkinter.Tk().destroy()
     except tkinter.TclError:

@@ -28,7 +28,7 @@ def tour(window: Driver) -> list[tuple[Image.Image, int]]:
 
     def show(steps: list[int], hold: int = 1800) -> None:
         for step in steps:
-            window.workspace.seek(step)
+            window.workspace.playhead.seek(step)
             frames.append((grab(window), hold if step == steps[-1] else 190))
 
     for point in POINTS:
@@ -45,7 +45,7 @@ def race(window: Driver) -> Image.Image:
     window.choose("data_picker", window.kit.say("sample.study-hours"))
     window.method("gd")
     window.click("race")
-    window.workspace.seek(6)
+    window.workspace.playhead.seek(6)
     return grab(window)
 
 

@@ -19,7 +19,7 @@ class Analyst:
 
     def _request(self) -> None:
         workspace, running = self._workspace, self._worker.jobs.get("analysis")
-        if running and workspace.held and running.seconds < _WORTH_FINISHING_SECONDS:
+        if running and workspace.history.held and running.seconds < _WORTH_FINISHING_SECONDS:
             return
         self._worker.drop("analysis")
         experiment, known = workspace.experiment, workspace.analysis

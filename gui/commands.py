@@ -43,8 +43,10 @@ class Command:
 
 
 class Commands:
-    def __init__(self, attempt: Callable[[Callable[[], object]], None], used: set[str]) -> None:
-        self._attempt, self._used = attempt, used
+    def __init__(
+        self, attempt: Callable[[Callable[[], object]], None], note_use: Callable[[str], None]
+    ) -> None:
+        self._attempt, self._note_use = attempt, note_use
         self._by_name: dict[str, Command] = {}
 
     def add(self, *commands: Command) -> None:
@@ -58,5 +60,5 @@ class Commands:
 
     def run(self, name: str) -> None:
         if self[name].enabled():
-            self._used.add(name)
+            self._note_use(name)
             self._attempt(self[name].run)

@@ -33,7 +33,7 @@ def report_errors(kit: Kit) -> None:
             seen.add(text)
             _log(text)
         notice = Refusal("window.unexpected", path=str(log_path()))
-        if notice.message not in kit.workspace.notice:  # drawing it may be what fails
+        if notice.message not in kit.workspace.notice.sentences:  # drawing it may be what fails
             kit.refuse(notice)
 
     kit.root.report_callback_exception = report

@@ -55,7 +55,7 @@ class Kit:
         self._screen_scale = screen_scale(root)
         self.workspace, self.clock = Workspace(), Clock(root)
         self.worker = Worker(self.clock, self.refuse, self.changed)
-        self.commands = Commands(self.attempt, self.workspace.used)
+        self.commands = Commands(self.attempt, self.workspace.lesson.note_use)
         self.controls: dict[str, tk.Widget] = {}  # by the names that lessons and tests use
         documents = platformdirs.user_documents_path()
         self.folder = documents if documents.is_dir() else Path.home()  # where file dialogs open
@@ -88,7 +88,7 @@ class Kit:
         self.workspace.on_change()
 
     def refuse(self, refusal: Refusal) -> None:
-        self.workspace.tell(refusal.message, refusing=True)
+        self.workspace.notice.tell(refusal.message, refusing=True)
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Does what the user asked, or says why not."""
@@ -150,7 +150,7 @@ class Kit:
     def control(self, name: str, widget: W, applies: Callable[[], object] = lambda: True) -> W:
         """Names a gridded widget, which then shows only where it applies and a lesson wants it."""
         self.controls[name] = widget
-        return self.shown_if(widget, lambda: self.workspace.shows(name) and applies())
+        return self.shown_if(widget, lambda: self.workspace.lesson.shows(name) and applies())
 
     # Widgets
 

@@ -27,7 +27,7 @@ class Renderer:
     @property
     def is_current(self) -> bool:
         """Whether every change that was asked for has been drawn."""
-        return not self._changed and (self._kit.workspace.playback.playing or not self._waiting)
+        return not self._changed and (self._kit.workspace.playhead.playing or not self._waiting)
 
     def request(self) -> None:
         self._changed = True
@@ -35,10 +35,10 @@ class Renderer:
 
     def frame(self) -> None:
         kit, workspace, now = self._kit, self._kit.workspace, time.perf_counter()
-        was_playing = workspace.playback.playing
+        was_playing = workspace.playhead.playing
         if was_playing and self._ticked is not None:
-            workspace.tick(min(now - self._ticked, _LONGEST_TICK))
-        playing = workspace.playback.playing
+            workspace.playhead.tick(min(now - self._ticked, _LONGEST_TICK), workspace.display.speed)
+        playing = workspace.playhead.playing
         self._ticked = now if playing else None
         if playing:
             if now >= self._next_frame - 0.002:

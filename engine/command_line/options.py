@@ -38,5 +38,4 @@ def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
             raise Refusal("cli.start_size", count=experiment.data.d * degree + 1)
         changes |= {"start": "chosen", "start_line": Line.of(weights, intercept, degree=degree)}
     method = arguments.method or experiment.method
-    method = "ols" if method == "mine" and not experiment.is_straight else method
     return replace(experiment.with_descent(**changes), method=method)

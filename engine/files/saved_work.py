@@ -69,8 +69,6 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise ValueError("not a built-in name") from error
         settings = structs.asdict(self)
         del settings["columns"]
-        if self.method == "mine" and (data.d, self.model.degree) != (1, 1):
-            settings["method"] = "ols"
         return Experiment(data=data, **settings)
 
 

@@ -127,7 +127,7 @@ def _line(stage: Stage, value: Pair | str) -> Line:
 
 
 def _set_method(stage: Stage, method: Method) -> Experiment:
-    _needed(method != "mine" or stage.experiment.is_straight, "straight")
+    _needed(stage.experiment.allows(method), "straight")
     return replace(stage.experiment, method=method)
 
 

@@ -12,7 +12,6 @@ from engine.lessons.rehearsal import rehearse, solved
 from engine.lessons.script import Step
 from engine.lessons.stage import Stage
 from engine.messages import Refusal
-from engine.state.playback import Playback
 from engine.state.workspace import Work, Workspace
 from engine.teaching.catalog import Catalog
 
@@ -70,12 +69,9 @@ class LessonPlayer:
         self._success: Stage | None = None  # the last moment at which the checks held
         self._chosen: int | None = None
         self._hint_shown = False
-        workspace = self.workspace
+        workspace, step = self.workspace, self.step
         with self._changing():
-            workspace.shown_controls = self.step.controls
-            workspace.pointed_control = self.step.point_at
-            workspace.pointed_code = self.step.point_at_code
-            workspace.used.clear()
+            workspace.lesson.begin_step(step.controls, step.point_at, step.point_at_code)
             workspace.begin_afresh(Work(opening.experiment, opening.display, opening.step))
             self._put(opening)
 
@@ -109,7 +105,12 @@ class LessonPlayer:
         """Marks the step done if its checks hold. It changes no data and calls nobody back."""
         workspace = self.workspace
         # A drag counts once it is let go: sweeping past the goal is not finding it.
-        if self._watching and self.step.checks and workspace.is_analysed and not workspace.held:
+        if (
+            self._watching
+            and self.step.checks
+            and workspace.is_analysed
+            and not workspace.history.held
+        ):
             present = self._present()
             if all_hold(self.step.checks, present):
                 self._succeed(present)
@@ -118,7 +119,7 @@ class LessonPlayer:
         self._success = stage
         self.finished.add(self.index)
         self._done_this_visit.add(self.index)
-        self.workspace.pointed_control = None
+        self.workspace.lesson.stop_pointing()
 
     def _solution(self) -> Stage:
         """From the learner's state if the step can be done there, else from its opening."""
@@ -140,9 +141,9 @@ class LessonPlayer:
         return Stage(
             workspace.experiment,
             workspace.display,
-            int(workspace.playback.position),
-            workspace.playback.playing,
-            frozenset(workspace.used),
+            int(workspace.playhead.position),
+            workspace.playhead.playing,
+            workspace.lesson.used,
             self._opening.opening_data,
             workspace.analysis,
         )
@@ -152,9 +153,8 @@ class LessonPlayer:
         workspace.edit(stage.experiment)
         # The results are at hand, so a window that defers them need not be waited for.
         workspace.accept(stage.but(experiment=workspace.experiment).analysis)
-        workspace.display = stage.display
-        workspace.playback = Playback(stage.scene.step, stage.playing)
-        workspace.used |= stage.used
+        workspace.resume(stage.display, stage.scene.step, playing=stage.playing)
+        workspace.lesson.note_use(*stage.used)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

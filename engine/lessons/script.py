@@ -11,7 +11,7 @@ from engine.lessons.checks import Check, read_checks
 from engine.lessons.fields import located, read_as, require_known
 from engine.lessons.placeholders import placeholders
 from engine.messages import Refusal
-from engine.teaching.controls import CONTROLS
+from engine.state.lesson_view import CONTROLS
 
 MAX_LESSON_STEPS = 30
 T = TypeVar("T")

@@ -117,7 +117,7 @@ def analyse(
             if experiment.method == "gd":
                 runs = tuple(map(run, (experiment.descent, *experiment.pinned_runs)))
                 return replace(found, runs=runs, landscape=runs[0].landscape)
-            if experiment.method == "mine" and experiment.is_straight:
+            if experiment.method == "mine":
                 where = landscape(fit, "mse", False)
                 where.root  # noqa: B018 - refuses here, not in the middle of drawing
                 return replace(found, guesses=_guesses(experiment, fit), landscape=where)

@@ -34,8 +34,6 @@ def set_degree(experiment: Experiment, degree: int) -> Experiment:
     changed = experiment.with_model(degree=degree)
     if changed.descent.start == "chosen" and degree != experiment.model.degree:
         changed = changed.with_descent(start="zero", start_line=None)
-    if changed.method == "mine" and degree > 1:
-        changed = replace(changed, method="ols")
     return changed.with_descent(standardize=True) if curving else changed
 
 

@@ -59,6 +59,14 @@ class Experiment:
     mae_line: bool = False
     table: "Table | None" = None  # what the columns were picked from; not saved
 
+    def __post_init__(self) -> None:
+        if not self.allows(self.method):
+            object.__setattr__(self, "method", "ols")
+
+    def allows(self, method: Method) -> bool:
+        """My line needs a straight model. Without one it gives way to OLS."""
+        return method != "mine" or self.is_straight
+
     @property
     def is_straight(self) -> bool:
         """One feature and no curve: what a learner can draw, and the MAE line needs."""

@@ -1,37 +1,79 @@
 """The playhead. It is told how much time has passed, and never looks at a clock."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.maths.dataset import Array
+from engine.state.analysis import Analysis
+from engine.state.notice import Notice
 
 _SLOW_STEPS, _SLOW_SPEED = 10, 2.5  # Auto shows the first steps one at a time
 _REST_SECONDS = 16
 _TIMELINE_KNEE = 3  # steps: the timeline is even below this and logarithmic above
 
 
-@dataclass(frozen=True)
-class Playback:
-    position: float = 0.0  # in steps; it may lie past the end of a run that has since shortened
-    playing: bool = False
+class Playhead:
+    """It keeps no copy of the run's length. `is_current` is false while the analysis lags."""
 
-    def step(self, last: int) -> int:
-        return min(int(self.position), last)
+    def __init__(
+        self, analysis: Callable[[], Analysis], is_current: Callable[[], bool], notice: Notice
+    ) -> None:
+        self._analysis, self._is_current, self._notice = analysis, is_current, notice
+        self.position = 0.0  # in steps; it may lie past the end of a run that has since shortened
+        self.playing = False
+        self._pace = 0  # steps to an epoch in the run that `position` counts in, if known
 
-    def advanced(self, seconds: float, last: int, speed: float | None) -> "Playback":
-        if not self.playing:
-            return self
+    @property
+    def step(self) -> int:
+        return min(int(self.position), self._analysis().last_step)
+
+    def seek(self, step: int) -> None:
+        last = self._analysis().last_step if self._is_current() else step
+        self.position, self.playing = max(min(step, last), 0), False
+        self._notice.clear()
+
+    def play(self) -> None:
+        """From the start again if the run is over."""
+        over = self._is_current() and self.step >= self._analysis().last_step
+        self.seek(0 if over else self.step)
+        self.playing = True
+
+    def pause(self) -> None:
+        self.seek(self.step)
+
+    def put(self, step: int, *, playing: bool = False) -> None:
+        """At a step of the present experiment's run, which may not be computed yet."""
+        self.position, self.playing = step, playing
+        self._pace = self._analysis().steps_per_epoch if self._is_current() else 0
+
+    def follow(self) -> None:
+        """Stays at its epoch when the analysis has changed."""
+        analysis = self._analysis()
+        if analysis.runs:
+            pace = analysis.steps_per_epoch
+            if self._pace not in (0, pace):
+                self.position = self.position * pace / self._pace
+            self._pace = pace
+        elif self._is_current():
+            self.playing = False
+
+    def tick(self, seconds: float, speed: float | None = None) -> None:
+        """`speed` is in steps a second, or None for Auto."""
+        if not (self.playing and self._is_current()):
+            return
+        last = self._analysis().last_step
         if speed is None:
             growth = math.log(max(last / _SLOW_STEPS, 1)) / _REST_SECONDS
             quick = self.position >= _SLOW_STEPS
             speed = max(_SLOW_SPEED, growth * self.position) if quick else _SLOW_SPEED
-        if self.position >= last:
-            return replace(self, playing=False)
-        position = min(self.position + seconds * speed, last)
-        return Playback(position, playing=position < last)
+        if self.position < last:
+            self.position = min(self.position + seconds * speed, last)
+        self.playing = self.position < last
+        if not (self.playing or self._notice.is_refusal):
+            self._notice.clear()  # how the run ended matters more than "Saved."
 
 
 def timeline_share(step: ArrayLike, last: int) -> Array:

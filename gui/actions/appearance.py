@@ -76,7 +76,9 @@ class Appearance:
         kit = self._kit
         kit.look = replace(kit.look, say=Catalog(code))
         if any("가" <= letter <= "힣" for letter in kit.say("language.name")) and not hangul_font():
-            kit.workspace.tell(Catalog()("window.no_hangul_font"))  # in letters that can be read
+            kit.workspace.notice.tell(
+                Catalog()("window.no_hangul_font")
+            )  # in letters that can be read
 
     def _switch_theme(self) -> None:
         self._paint(dark=self._kit.palette is not DARK)

@@ -21,12 +21,12 @@ def obey(arguments: Namespace, kit: Kit, imports: Imports, documents: Documents)
 
 
 def _set_up(arguments: Namespace, workspace: Workspace, documents: Documents) -> None:
-    experiment, notice = workspace.experiment, workspace.notice
+    experiment, notice = workspace.experiment, workspace.notice.sentences
     if arguments.degree and experiment.data.d == 1:
         experiment = edits.set_degree(experiment, arguments.degree)
-    workspace.amend(configured(experiment, arguments))
+    workspace.edit(configured(experiment, arguments), amending=True)
     documents.opened(workspace.experiment)
     workspace.show(speed=arguments.speed or workspace.display.speed)
     if arguments.play:
-        workspace.play()
-    workspace.tell(*notice)
+        workspace.playhead.play()
+    workspace.notice.tell(*notice)

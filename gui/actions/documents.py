@@ -73,7 +73,7 @@ class Documents:
         kit.worker.wait("save")
 
         def done(_: None) -> None:
-            self._workspace.tell(Message("window.saved", name=path.name))
+            self._workspace.notice.tell(Message("window.saved", name=path.name))
             self._disown(path)
             self.opened(work.experiment, path)
             self._saves += 1
@@ -104,19 +104,21 @@ class Documents:
         if workspace.is_parked:
             return
         left, self._last_seen = self._last_seen, workspace.experiment
-        at_hand = {each.data.lineage for each in (workspace.experiment, *workspace.shelf)}
+        at_hand = {
+            each.data.lineage for each in (workspace.experiment, *workspace.shelf.experiments)
+        }
         lineage = left.data.lineage
         if lineage in self._paths and lineage not in at_hand and self._is_unsaved(left):
-            workspace.shelf += (left,)
+            workspace.shelf.add(left)
 
     def _state(self) -> tuple[object, ...]:
         work, shelf = self._workspace.own_work
-        playing = self._workspace.playback.playing
-        return work.experiment, work.display, playing or work.step, shelf, self._saves
+        playing = self._workspace.playhead.playing
+        return work.experiment, work.display, playing or work.step, shelf.experiments, self._saves
 
     def _unsaved(self) -> tuple[Work, tuple[Experiment, ...]]:
-        work, shelf = self._workspace.own_work
-        shelf = tuple(filter(self._is_unsaved, shelf))
+        work, aside = self._workspace.own_work
+        shelf = tuple(filter(self._is_unsaved, aside.experiments))
         if self._is_unsaved(work.experiment):
             return work, shelf
         return (Work.of(shelf[-1]), shelf[:-1]) if shelf else (Work(), ())
@@ -141,7 +143,7 @@ class Documents:
         except Refusal as refusal:
             if self._warned_of != (at_risk := self._unsaved_experiments()):
                 self._warned_of = at_risk
-                self._workspace.tell(refusal.message, Message("window.close_again"))
+                self._workspace.notice.tell(refusal.message, Message("window.close_again"))
                 return False
         self._recovery.close()
         return True
@@ -160,6 +162,6 @@ class Documents:
         workspace = self._workspace
         workspace.unpark()
         workspace.open(work)
-        workspace.shelf += shelf
+        workspace.shelf.add(*shelf)
         for experiment in work.experiment, *shelf:
             self._safe[experiment.data.lineage] = Experiment()  # whatever it is, it is in no file

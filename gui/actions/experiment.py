@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
+import numpy as np
+
 from engine.state import edits
 from engine.state.experiment import Method
 from engine.state.probing import toggle_probe
@@ -22,11 +24,14 @@ def editing(w: Workspace) -> list[Command]:
         return Command(
             method,
             partial(choose, method),
-            lambda: w.shows("method") and (method != "mine" or w.experiment.is_straight),
+            lambda: w.lesson.shows("method") and w.experiment.allows(method),
             (f"Mod-{number}",),
             lambda: w.experiment.method == method,
             in_text=True,
         )
+
+    def select_all() -> None:
+        w.selection.select(np.arange(w.experiment.data.n))
 
     def has_points() -> bool:
         return w.experiment.data.n > 0
@@ -36,12 +41,17 @@ def editing(w: Workspace) -> list[Command]:
         Command("redo", w.redo, lambda: w.history.future, ("Mod-Shift-z", "Mod-y")),
         Command(
             "delete",
-            lambda: w.edit(edits.remove_points(w.experiment, w.aimed_at)),
-            lambda: len(w.aimed_at),
+            lambda: w.edit(edits.remove_points(w.experiment, w.selection.aimed_at)),
+            lambda: len(w.selection.aimed_at),
             ("Delete", "BackSpace"),
         ),
-        Command("select_all", w.select_all, has_points, ("Mod-a",)),
-        Command("deselect", lambda: w.select([]), lambda: len(w.selection), ("Escape",)),
+        Command("select_all", select_all, has_points, ("Mod-a",)),
+        Command(
+            "deselect",
+            lambda: w.selection.select([]),
+            lambda: len(w.selection.indices),
+            ("Escape",),
+        ),
         Command("clear", w.clear, has_points),
         *(method_command(number, method) for number, method in enumerate(get_args(Method), 1)),
     ]
@@ -52,29 +62,32 @@ def running(w: Workspace) -> list[Command]:
         return w.experiment.method == "gd" and w.analysis.run is not None
 
     def after_start() -> bool:
-        return has_run() and w.step > 0
+        return has_run() and w.playhead.step > 0
 
     def before_end() -> bool:
-        return has_run() and w.step < w.analysis.last_step
+        return has_run() and w.playhead.step < w.analysis.last_step
 
     def is_guessing() -> bool:
         return w.is_analysed and bool(w.analysis.guesses)
 
     def start_here() -> None:
         w.edit(edits.start_from(w.experiment, w.scene.scores[0].line))
-        w.seek(0)
+        w.playhead.seek(0)
+
+    def play_or_pause() -> None:
+        (w.playhead.pause if w.playhead.playing else w.playhead.play)()
 
     def race() -> None:
         w.edit(edits.race(w.scene))
-        w.seek(0)
-        w.play()
+        w.playhead.seek(0)
+        w.playhead.play()
 
     return [
-        Command("play", lambda: w.pause() if w.playback.playing else w.play(), has_run, ("space",)),
-        Command("step", lambda: w.seek(w.step + 1), before_end, ("Right",)),
-        Command("back", lambda: w.seek(w.step - 1), after_start, ("Left",)),
-        Command("reset", lambda: w.seek(0), after_start, ("Home",)),
-        Command("end", lambda: w.seek(w.analysis.last_step), before_end, ("End",)),
+        Command("play", play_or_pause, has_run, ("space",)),
+        Command("step", lambda: w.playhead.seek(w.playhead.step + 1), before_end, ("Right",)),
+        Command("back", lambda: w.playhead.seek(w.playhead.step - 1), after_start, ("Left",)),
+        Command("reset", lambda: w.playhead.seek(0), after_start, ("Home",)),
+        Command("end", lambda: w.playhead.seek(w.analysis.last_step), before_end, ("End",)),
         Command("continue", start_here, lambda: w.is_analysed and after_start()),
         Command("descend_from_guess", start_here, is_guessing),
         Command("race", race, lambda: w.is_analysed and has_run()),

@@ -53,7 +53,7 @@ def _export(kit: Kit, kinds: str, part: str, write: Write) -> None:
         kit.worker.start(
             "export",
             partial(write, path, scene, kit.look),
-            lambda _: kit.workspace.tell(Message("window.saved", name=path.name)),
+            lambda _: kit.workspace.notice.tell(Message("window.saved", name=path.name)),
             title=Message("busy.exporting"),
         )
 
@@ -61,12 +61,12 @@ def _export(kit: Kit, kinds: str, part: str, write: Write) -> None:
 def _to_clipboard(kit: Kit, text: str) -> None:
     kit.root.clipboard_clear()
     kit.root.clipboard_append(text)
-    kit.workspace.tell(Message("window.copied"))
+    kit.workspace.notice.tell(Message("window.copied"))
 
 
 def _copy_points(kit: Kit) -> None:
     workspace = kit.workspace
-    rows = workspace.selection if len(workspace.selection) else None
+    rows = workspace.selection.indices if len(workspace.selection.indices) else None
     write = partial(csv_export.clipboard_text, workspace.experiment.data, rows, kit.look.say)
     kit.worker.start("copy", write, partial(_to_clipboard, kit), title=Message("busy.copying"))
 

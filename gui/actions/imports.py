@@ -106,7 +106,7 @@ class Imports:
     def _show(self, opened: Opened) -> None:
         self._workspace.unpark()  # or the data would vanish with the lesson
         self._workspace.load_data(opened.work.experiment)
-        self._workspace.tell(*opened.notes)
+        self._workspace.notice.tell(*opened.notes)
 
     # Files
 
@@ -231,4 +231,4 @@ class Imports:
         view = workspace.display.viewport
         if not all(view.contains(corner[0], corner[-1]) for corner in (added.low, added.high)):
             workspace.fit_view()  # pasted points must not vanish
-        workspace.tell(*opened.notes)
+        workspace.notice.tell(*opened.notes)

@@ -21,7 +21,7 @@ class Memory:
             update_preferences(how)
         except Refusal as refusal:
             if not self._complained:
-                self._workspace.tell(*self._workspace.notice, refusal.message)
+                self._workspace.notice.tell(*self._workspace.notice.sentences, refusal.message)
             self._complained = True
 
     def set(self, **values: Any) -> None:

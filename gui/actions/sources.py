@@ -35,10 +35,10 @@ class Sources:
 
     def picker_entries(self) -> Iterator[Entry]:
         workspace, say = self._workspace, self._kit.look.say
-        for kept in workspace.shelf:
+        for kept in workspace.shelf.experiments:
             label = say("window.shelved", title=kept.source.title, count=kept.data.n)
             yield Item(label, partial(self._load, kept))
-        if not any(kept.source.kind == "drawn" for kept in workspace.shelf):
+        if not any(kept.source.kind == "drawn" for kept in workspace.shelf.experiments):
             drawing = workspace.experiment.source.kind == "drawn"
             yield Item(
                 say("source.drawn"), (lambda: None) if drawing else self._load_blank, drawing
@@ -78,7 +78,7 @@ class Sources:
         def show(experiment: Experiment) -> None:
             self._workspace.load_data(experiment)
             if credit := samples.SAMPLES[name].credit:
-                self._workspace.tell(Message(f"credit.{credit}"))
+                self._workspace.notice.tell(Message(f"credit.{credit}"))
 
         title = Message("busy.opening")
         self._worker.start("open", lambda _: samples.sample(name), show, title=title)

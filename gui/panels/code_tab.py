@@ -59,14 +59,14 @@ class CodeTab(ttk.Frame):
             workspace.analysis,
             workspace.display.code_style,
             workspace.display.probe,
-            workspace.step,
-            workspace.pointed_code,
+            workspace.playhead.step,
+            workspace.lesson.pointed_code,
         )
 
     def _passages(self) -> list[Passage]:
         lines = script(self._workspace.scene, self._kit.look.say).splitlines()
         styles = ["comment" if line.lstrip().startswith("#") else "" for line in lines]
-        if wanted := self._workspace.pointed_code:
+        if wanted := self._workspace.lesson.pointed_code:
             for at in [at for at, line in enumerate(lines) if wanted in line][:1]:
                 styles[at] = "marked"
         return list(zip(lines, styles, strict=True))

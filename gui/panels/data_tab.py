@@ -30,8 +30,8 @@ class DataTab(ttk.Frame):
             self,
             lambda: (workspace.experiment.data, tuple(self._draft.items())),
             self._listing,
-            lambda: workspace.selection,
-            lambda rows: workspace.select(rows[rows < workspace.experiment.data.n]),
+            lambda: workspace.selection.indices,
+            lambda rows: workspace.selection.select(rows[rows < workspace.experiment.data.n]),
         )
         table.grid(row=0, column=0, columnspan=3, sticky="nsew")
         kit.tip(table.tree, "tip.table")
@@ -102,7 +102,7 @@ class DataTab(ttk.Frame):
         ):
             self._open(
                 self.table.cursor
-                if len(self._workspace.selection)
+                if len(self._workspace.selection.indices)
                 else self._workspace.experiment.data.n,
                 1,
             )

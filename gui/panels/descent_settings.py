@@ -36,7 +36,9 @@ class DescentSettings:
         )
         form.add("standardize", kit.tip(switch, "tip.standardize"), gap=5)
         buttons = form.add(
-            "", ttk.Frame(form), lambda: workspace.shows("pin") or workspace.shows("race")
+            "",
+            ttk.Frame(form),
+            lambda: workspace.lesson.shows("pin") or workspace.lesson.shows("race"),
         )
         for column, name in enumerate(("pin", "race")):
             button = kit.command_button(buttons, name)
@@ -155,7 +157,7 @@ class DescentSettings:
 
         def applies() -> bool:
             experiment = workspace.experiment
-            chosen = experiment.descent.start == "chosen" and workspace.shows("start")
+            chosen = experiment.descent.start == "chosen" and workspace.lesson.shows("start")
             return chosen and experiment.is_straight and (is_slope or experiment.model.intercept)
 
         make = partial(

@@ -48,7 +48,7 @@ class MathsTab(ttk.Frame):
         return max(min(wanted, self.winfo_height() - kit.gap(12) - for_table), 0)
 
     def _version(self) -> object:
-        return self._workspace.analysis, self._workspace.step, self._table()
+        return self._workspace.analysis, self._workspace.playhead.step, self._table()
 
     def _table(self) -> str:
         return self._wanted if self._workspace.analysis.run else "points"
@@ -77,6 +77,6 @@ class MathsTab(ttk.Frame):
 
     def _pick(self, rows: Indices) -> None:
         if self._table() == "epochs":
-            self._workspace.seek(self.table.cursor)
+            self._workspace.playhead.seek(self.table.cursor)
         else:
-            self._workspace.select(rows[rows < self._workspace.experiment.data.n])
+            self._workspace.selection.select(rows[rows < self._workspace.experiment.data.n])

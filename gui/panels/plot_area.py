@@ -34,12 +34,18 @@ class _Slot(ttk.Frame):
 
     def _choices(self) -> list[str]:
         workspace = self._kit.workspace
-        return choices(workspace.scene, self._slot) if workspace.shows(f"{self._slot}_plot") else []
+        return (
+            choices(workspace.scene, self._slot)
+            if workspace.lesson.shows(f"{self._slot}_plot")
+            else []
+        )
 
     def name(self) -> str | None:
         workspace = self._kit.workspace
         return (
-            chosen(workspace.scene, self._slot) if workspace.shows(f"{self._slot}_plot") else None
+            chosen(workspace.scene, self._slot)
+            if workspace.lesson.shows(f"{self._slot}_plot")
+            else None
         )
 
     def _offer(self, names: list[str]) -> None:

@@ -26,7 +26,9 @@ class PredictionSettings:
         kit.controls["extrapolation"] = kit.tip(warning, "tip.extrapolation")
 
     def _is_on(self) -> bool:
-        return self._workspace.shows("predict") and self._workspace.scene.prediction is not None
+        return (
+            self._workspace.lesson.shows("predict") and self._workspace.scene.prediction is not None
+        )
 
     def _build_fields(self, count: int) -> None:
         kit = self._kit

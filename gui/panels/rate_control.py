@@ -34,7 +34,7 @@ class RateSlider(Slider):
     def _span(self) -> tuple[float, float]:
         """Powers of ten at the two ends. They stay while the rate and the zones lie well inside."""
         run, (low, high) = self._run, self._decades
-        if run and not self._workspace.held:
+        if run and not self._workspace.history.held:
             edges = [zone.below for zone in run.optimizer.zones[:-1]] or [run.auto_rate]
             first, last, rate = map(math.log10, (edges[0], edges[-1], run.rate))
             wanted = min(first - 1.2, last - 2.5, rate), max(last + 1.0, rate)

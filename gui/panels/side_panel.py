@@ -42,7 +42,7 @@ class SidePanel(ttk.Frame):
 
         pointer = Ring(kit, "points", 3)
         kit.follow(
-            self, lambda: kit.controls.get(workspace.pointed_control or ""), pointer.surround
+            self, lambda: kit.controls.get(workspace.lesson.pointed_control or ""), pointer.surround
         )
         kit.commands.add(Command("check_sklearn", self._check, lambda: workspace.scene.score))
         for number, name in enumerate(_TABS, 4):
@@ -78,7 +78,7 @@ class SidePanel(ttk.Frame):
         self.tab("code").check()
 
     def _offered(self) -> list[str]:
-        shows = self._kit.workspace.shows
+        shows = self._kit.workspace.lesson.shows
         return [
             name
             for name in _TABS

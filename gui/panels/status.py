@@ -53,10 +53,12 @@ class StatusLine(ttk.Frame):
         """Of the present scene, unless a notice or slow work has the line."""
         kit = self._kit
         job, scene = kit.worker.announced, kit.workspace.scene
-        notice: tuple[Text, ...] = (job.title,) if job and job.title else kit.workspace.notice
+        notice: tuple[Text, ...] = (
+            (job.title,) if job and job.title else kit.workspace.notice.sentences
+        )
         if notice:
             return Diagnosis(notice)
-        if not kit.workspace.shows("status") and (scene.score or scene.data.n < 2):
+        if not kit.workspace.lesson.shows("status") and (scene.score or scene.data.n < 2):
             return Diagnosis(())  # it would give a lesson's answers away
         if self._offers_restore() and not scene.data.n:
             return Diagnosis((Message("window.unsaved_waits"),))
@@ -69,8 +71,8 @@ class StatusLine(ttk.Frame):
 
     def _ink(self) -> str:
         palette = self._kit.palette
-        if self._kit.workspace.notice or self._kit.worker.announced:
-            return palette.alarm if self._kit.workspace.notice_is_refusal else palette.text
+        if self._kit.workspace.notice.sentences or self._kit.worker.announced:
+            return palette.alarm if self._kit.workspace.notice.is_refusal else palette.text
         return palette.alarm if self._diagnosis().is_alarming else palette.text
 
     def _remedy_button(self, place: int) -> ttk.Button:

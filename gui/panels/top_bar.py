@@ -35,7 +35,7 @@ class TopBar(ttk.Frame):
         kit.control("data_picker", picker)
         heading = kit.label(self, title)
         heading.grid(row=0, column=0, sticky="w", padx=(0, kit.gap(14)))
-        kit.shown_if(heading, lambda: not workspace.shows("data_picker"))
+        kit.shown_if(heading, lambda: not workspace.lesson.shows("data_picker"))
 
         self.methods = Segments(
             kit,

@@ -18,7 +18,7 @@ class Transport(ttk.Frame):
         workspace = kit.workspace
 
         def play_words() -> str:
-            return kit.say("button.pause" if workspace.playback.playing else "button.play")
+            return kit.say("button.pause" if workspace.playhead.playing else "button.play")
 
         for column, name in enumerate(("reset", "back", "play", "step", "end")):
             looks = (
@@ -38,9 +38,11 @@ class Transport(ttk.Frame):
         timeline = Slider(
             kit,
             self,
-            lambda: float(timeline_share(workspace.step, workspace.analysis.last_step)),
-            lambda share: workspace.seek(timeline_step(share, workspace.analysis.last_step)),
-            nudge=lambda way: workspace.seek(workspace.step + way),
+            lambda: float(timeline_share(workspace.playhead.step, workspace.analysis.last_step)),
+            lambda share: workspace.playhead.seek(
+                timeline_step(share, workspace.analysis.last_step)
+            ),
+            nudge=lambda way: workspace.playhead.seek(workspace.playhead.step + way),
         )
         timeline.grid(row=1, column=5, sticky="ew", padx=kit.gap(8))
         kit.controls["timeline"] = kit.tip(timeline, "tip.timeline")

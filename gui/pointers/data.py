@@ -36,7 +36,7 @@ class DataPointer(Pointer):
         if (handle := self._handle_at(at)) is not None:
             return self._swing(self.plot.handles[1 - handle], side=2 * handle - 1)
         if (index := self.point_at(at)) is not None:
-            workspace.select([index])
+            workspace.selection.select([index])
             offset = self.plot.to_pixels(workspace.experiment.data.take([index])[0]) - at
             return lambda to: self._move(index, to + offset)
         if self._is_on_probe(at):
@@ -71,21 +71,16 @@ class DataPointer(Pointer):
 
     def hover(self, at: Array) -> str:
         index = self.point_at(at)
-        self._show_values_of(index)
+        self.workspace.selection.hover(index)
         if index is not None or self._handle_at(at) is not None:
             return "fleur"
         return "sb_h_double_arrow" if self._is_on_probe(at) else "crosshair" * self.is_inside(at)
 
-    def _show_values_of(self, index: int | None) -> None:
-        if index != self.workspace.hovered:
-            self.workspace.hovered = index
-            self.workspace.on_change()
-
     def leave(self) -> None:
-        self._show_values_of(None)
+        self.workspace.selection.hover(None)
 
     def wheel(self, notches: float, at: Array) -> None:
-        if self.is_inside(at) and not self.workspace.held:
+        if self.is_inside(at) and not self.workspace.history.held:
             x, y = self.plot.from_pixels(at).tolist()
             factor = _ZOOM_A_NOTCH ** min(max(notches, -5), 5)
             self.workspace.look_at(self.workspace.display.viewport.zoomed(factor, (x, y)))
@@ -98,12 +93,12 @@ class DataPointer(Pointer):
 
     def nudge(self, way: Array) -> None:
         workspace, stride = self.workspace, way * self.plot.axes.bbox.size / _NUDGES
-        if len(workspace.selection) == 1 and workspace.experiment.data.d == 1:
-            index = int(workspace.selection[0])
+        if len(workspace.selection.indices) == 1 and workspace.experiment.data.d == 1:
+            index = int(workspace.selection.indices[0])
             row = workspace.experiment.data.take([index])[0]
             moved = np.where(way != 0, self.value_at(self.plot.to_pixels(row) + stride), row)
             workspace.edit(edits.move_point(workspace.experiment, index, moved))
-            self._show_values_of(index)
+            self.workspace.selection.hover(index)
         else:
             x, y = self.value_at(self._cross() + stride).tolist()
             self.plot.cursor = x, y
@@ -117,7 +112,7 @@ class DataPointer(Pointer):
     def select_next(self, way: int) -> None:
         super().select_next(way)
         self.plot.cursor = None
-        self._show_values_of(next(iter(self.workspace.selection.tolist()), None))
+        self.workspace.selection.hover(next(iter(self.workspace.selection.indices.tolist()), None))
 
     def blur(self) -> None:
         self.plot.cursor = None

@@ -61,7 +61,7 @@ class _StartSetter(_Setter):
                 workspace.edit(replace(workspace.experiment, guess=line))
             else:
                 workspace.edit(edits.start_from(workspace.experiment, line))
-                workspace.seek(0)
+                workspace.playhead.seek(0)
 
     def nudge(self, way: Array) -> None:
         if present := self._present():
@@ -97,7 +97,7 @@ class CurvePointer(_Setter):
     plot: LossCurve
 
     def set_to(self, at: Array) -> None:
-        self.workspace.seek(self.plot.step_at(float(self.plot.from_pixels(at)[0])))
+        self.workspace.playhead.seek(self.plot.step_at(float(self.plot.from_pixels(at)[0])))
 
 
 class DegreePointer(_Setter):

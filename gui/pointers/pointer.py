@@ -29,7 +29,7 @@ class Pointer:
 
     def click(self, at: Array) -> None:
         index = self.point_at(at)
-        self.workspace.select([] if index is None else [index])
+        self.workspace.selection.select([] if index is None else [index])
 
     def hover(self, at: Array) -> str:
         """Returns the name of the cursor to show."""
@@ -70,7 +70,7 @@ class Pointer:
     def press(self, at: Array) -> None:
         self.let_go()
         if self.is_inside(at):
-            self.workspace.grab()
+            self.workspace.history.grab()
             self._pressed_at, self._drag = at, self.grab(at)
             self._subject = self._what_is_shown()
 
@@ -97,7 +97,7 @@ class Pointer:
 
     def let_go(self) -> None:
         if self._pressed_at is not None:
-            self.workspace.release()
+            self.workspace.history.release()
         self._pressed_at, self._drag, self._dragging = None, None, False
 
     def secondary(self, at: Array) -> None:
@@ -106,9 +106,11 @@ class Pointer:
             self.leave()
 
     def select_next(self, way: int) -> None:
-        selection, n = self.workspace.selection, self.workspace.experiment.data.n
+        selection, n = self.workspace.selection.indices, self.workspace.experiment.data.n
         if n:
-            self.workspace.select([(selection[0] + way if len(selection) else min(way, 0)) % n])
+            self.workspace.selection.select(
+                [(selection[0] + way if len(selection) else min(way, 0)) % n]
+            )
 
 
 class TurningPointer(Pointer):

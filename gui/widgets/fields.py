@@ -77,7 +77,7 @@ class Field(ttk.Entry):
         self._kit.clock.cancel(self._try)
         try:
             if self.get() != self._taken:
-                self._kit.workspace.tell()  # an earlier complaint no longer holds
+                self._kit.workspace.notice.clear()  # an earlier complaint no longer holds
                 self._take(self.get())
         except Refusal as refusal:
             self._kit.refuse(refusal)

@@ -28,7 +28,7 @@ class Form(ttk.Frame):
         """`name` is the control's; an empty one is no lesson's business."""
         kit = self.kit
         widget.grid(row=len(self._rows), column=0, sticky="ew", pady=kit.gap(gap))
-        self._rows.append(lambda: (not name or kit.workspace.shows(name)) and applies())
+        self._rows.append(lambda: (not name or kit.workspace.lesson.shows(name)) and applies())
         if name:
             kit.controls[name] = widget
         return kit.shown_if(widget, self._rows[-1])
@@ -80,7 +80,7 @@ class Form(ttk.Frame):
         kit, state = self.kit, {"open": False}
 
         def in_lesson() -> bool:
-            return kit.workspace.shown_controls is not None
+            return kit.workspace.lesson.shown_controls is not None
 
         def is_open() -> bool:
             return bool(applies()) and (state["open"] or in_lesson())

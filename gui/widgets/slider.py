@@ -50,7 +50,7 @@ class Slider(tk.Canvas):
         self.bind("<Configure>", self._resized)
         self.bind("<Button-1>", self._pressed)
         self.bind("<B1-Motion>", self._dragged)
-        self.bind("<ButtonRelease-1>", lambda _: kit.workspace.release())
+        self.bind("<ButtonRelease-1>", lambda _: kit.workspace.history.release())
         self.bind("<Left>", lambda _: self._keyed(-1))
         self.bind("<Right>", lambda _: self._keyed(1))
 
@@ -67,7 +67,7 @@ class Slider(tk.Canvas):
 
     def _pressed(self, event: tk.Event) -> None:
         finish_typing(self)  # or a half-typed value would come after this one
-        self._kit.workspace.grab()
+        self._kit.workspace.history.grab()
         self._dragged(event)
 
     def _dragged(self, event: tk.Event) -> None:

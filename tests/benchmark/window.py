@@ -86,14 +86,14 @@ def start(path, n):
 
 
 def frames_and_cpu(window, *, step=0):
-    window.workspace.seek(step)
+    window.workspace.playhead.seek(step)
     window.settle()
-    window.workspace.play()
+    window.workspace.playhead.play()
     run_for(window, 0.3)
     frames, cpu = window.view().frames, time.process_time()
     run_for(window, WATCHED)
     frames, cpu = window.view().frames - frames, time.process_time() - cpu
-    window.workspace.pause()
+    window.workspace.playhead.pause()
     return frames / WATCHED, 1000 * cpu / max(frames, 1)
 
 
@@ -119,7 +119,7 @@ def play(path, n):
         before = workspace.display
         workspace.show(**changes)
         variant(what, window)
-        workspace.display = before
+        workspace.resume(before, workspace.playhead.step)
     pins = tuple(plain.with_descent(rate=rate).descent for rate in (1e-6, 2e-5, 1e-3, 0.02))
     workspace.edit(replace(plain, pinned_runs=pins))
     variant("four pinned runs", window)
@@ -144,8 +144,8 @@ def turning(window, sample):
     )
     for slot in ("main", "upper") if sample != "diabetes" else ("upper",):
         workspace.show(upper_plot="bowl" if slot == "upper" else "map", speed=100)
-        workspace.seek(0)
-        workspace.play()
+        workspace.playhead.seek(0)
+        workspace.playhead.play()
         run_for(window, 0.4)
         view = window.view(slot)
         window.send(view, "<Button-1>", 100, 80)
@@ -170,7 +170,7 @@ def turning(window, sample):
 
 def events(path, n):
     window = opened(path, "--method", "gd")
-    window.workspace.seek(30)
+    window.workspace.playhead.seek(30)
     window.settle()
     main, rng = window.view(), np.random.default_rng(1)
 

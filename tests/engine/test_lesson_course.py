@@ -130,11 +130,12 @@ def test_each_task_is_seen_when_the_learner_does_it(lesson):
     player = LessonPlayer(workspace, lesson)
     for step in lesson.steps:
         if step.checks:
-            now = Stage(workspace.experiment, workspace.display, workspace.step)
+            now = Stage(workspace.experiment, workspace.display, workspace.playhead.step)
             after = perform(now, step.show_me)
             workspace.edit(after.experiment)
-            workspace.display, workspace.used = after.display, set(after.used)
-            workspace.seek(after.step)
+            workspace.resume(after.display, 0)
+            workspace.lesson.note_use(*after.used)
+            workspace.playhead.seek(after.step)
             assert not player.done
             player.observe()
         else:

@@ -10,9 +10,9 @@ from engine.lessons.checks import COMPARISONS
 from engine.lessons.values import LINE_VALUES, VALUES
 from engine.messages import Refusal
 from engine.paths import ASSETS
+from engine.state.lesson_view import CONTROLS
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog
-from engine.teaching.controls import CONTROLS
 
 MANUAL = (ASSETS.parent / "docs" / "writing-lessons.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]

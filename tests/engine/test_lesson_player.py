@@ -42,13 +42,13 @@ def test_titles_are_translated_or_fall_back_to_english():
 def test_leaving_gives_back_the_learners_work(workspace):
     workspace.load(own := sample("height-weight"))
     player = start(workspace, 2)
-    assert workspace.pointed_control == "guess_w" and not workspace.shows("rate")
+    assert workspace.lesson.pointed_control == "guess_w" and not workspace.lesson.shows("rate")
     player.show_me()
     player.next()
     player.leave()
     player.observe()
     assert workspace.experiment is own and workspace.history.past
-    assert workspace.shown_controls is None and workspace.pointed_control is None
+    assert workspace.lesson.shown_controls is None and workspace.lesson.pointed_control is None
 
 
 def test_opens_at_the_first_unfinished_step(workspace):
@@ -97,11 +97,11 @@ def test_success_keeps_the_numbers_that_made_it_true(workspace):
 def test_a_drag_counts_when_it_is_let_go(workspace):
     player = start(workspace, 2)
     workspace.on_change = player.observe
-    workspace.grab()
+    workspace.history.grab()
     guess(workspace, 3, 0)
     assert not player.done
-    workspace.release()
-    assert player.done and workspace.pointed_control is None
+    workspace.history.release()
+    assert player.done and workspace.lesson.pointed_control is None
 
 
 def test_switching_language_keeps_the_answer_and_the_hint(workspace):
@@ -125,8 +125,8 @@ def test_a_deferred_analysis_is_neither_checked_nor_waited_for(workspace):
     workspace.reanalyse = lambda: None
     player = start(workspace, 9, finished=[0])
     workspace.edit(workspace.experiment.with_descent(rate=0.00001))
-    workspace.seek(1000)
+    workspace.playhead.seek(1000)
     player.observe()
     assert not player.card(ENGLISH).done
     player.show_me()
-    assert player.done and workspace.step == 1000
+    assert player.done and workspace.playhead.step == 1000

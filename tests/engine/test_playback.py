@@ -1,18 +1,26 @@
 """The pace of a run, with time handed in."""
 
+from types import SimpleNamespace
+
 import pytest
 from pytest import approx
 
-from engine.state.playback import Playback, timeline_share, timeline_step
+from engine.state.notice import Notice
+from engine.state.playback import Playhead, timeline_share, timeline_step
 
 FRAME = 1 / 60
 
 
+def playhead_on(run):
+    return Playhead(lambda: run, lambda: True, Notice(lambda: None))
+
+
 def frames(last, speed=None):
-    playback, steps = Playback(playing=True), []
-    while playback.playing:
-        playback = playback.advanced(FRAME, last, speed)
-        steps.append(playback.step(last))
+    playhead, steps = playhead_on(SimpleNamespace(last_step=last)), []
+    playhead.play()
+    while playhead.playing:
+        playhead.tick(FRAME, speed)
+        steps.append(playhead.step)
     return steps
 
 
@@ -26,7 +34,18 @@ def test_auto_dwells_on_the_first_steps_and_ends_in_about_20_seconds(last):
 
 def test_a_fixed_speed_is_steps_a_second():
     assert len(frames(30, speed=10)) * FRAME == approx(3, abs=2 * FRAME)
-    assert Playback(4).advanced(9, 30, 10) == Playback(4)
+
+
+def test_time_moves_only_a_playing_playhead_and_the_end_is_read_afresh():
+    run = SimpleNamespace(last_step=30)
+    playhead = playhead_on(run)
+    playhead.seek(4)
+    playhead.tick(9, 10)
+    assert playhead.step == 4
+    playhead.play()
+    run.last_step = 60
+    playhead.tick(9, 10)
+    assert (playhead.step, playhead.playing) == (60, False)
 
 
 @pytest.mark.parametrize("last", [1, 20, 1_000_000])

@@ -85,10 +85,10 @@ class Learner(RuleBasedStateMachine):
     @rule(way=st.lists(points, min_size=1, max_size=3))
     def drag(self, way):
         before = self.now
-        self.workspace.grab()
+        self.workspace.history.grab()
         for point in way:
             self.workspace.edit(edits.move_point(self.now, 0, point))
-        self.workspace.release()
+        self.workspace.history.release()
         assert self.workspace.history.past[-1] is before
 
     @precondition(lambda self: self.now.data.n)
@@ -121,13 +121,13 @@ class Learner(RuleBasedStateMachine):
 
     @rule(seconds=st.sampled_from([0.5, 3]))
     def play(self, seconds):
-        self.workspace.play()
-        self.workspace.tick(seconds)
+        self.workspace.playhead.play()
+        self.workspace.playhead.tick(seconds)
 
     @rule(step=st.integers(-1, 200))
     def scrub(self, step):
-        self.workspace.seek(step)
-        assert self.workspace.step == min(max(step, 0), self.workspace.analysis.last_step)
+        self.workspace.playhead.seek(step)
+        assert self.workspace.playhead.step == min(max(step, 0), self.workspace.analysis.last_step)
 
     @rule()
     def pin_or_unpin(self):
@@ -138,7 +138,7 @@ class Learner(RuleBasedStateMachine):
     def visit_a_sample(self, name):
         before = self.now
         self.workspace.load_data(sample(name))
-        assert before in self.workspace.shelf or not before.holds_own_points
+        assert before in self.workspace.shelf.experiments or not before.holds_own_points
 
     def _readouts(self):
         return [(score.line, score.mse) for score in self.workspace.scene.scores]
@@ -213,9 +213,12 @@ def test_own_points_survive_a_tour_of_the_samples():
     workspace = drawn(cloud(1))
     for name in "study-hours", "advertising":
         workspace.load_data(sample(name))
-    (own,) = workspace.shelf
+    (own,) = workspace.shelf.experiments
     workspace.load_data(own)
-    assert (workspace.experiment.data.rows.tolist(), workspace.shelf) == (cloud(1).tolist(), ())
+    assert (workspace.experiment.data.rows.tolist(), workspace.shelf.experiments) == (
+        cloud(1).tolist(),
+        (),
+    )
 
 
 def test_undo_keeps_one_block_for_each_edit_and_not_the_whole_data():
@@ -231,29 +234,53 @@ def test_undo_keeps_one_block_for_each_edit_and_not_the_whole_data():
 def test_the_playhead_stays_at_its_epoch():
     workspace = drawn(cloud(1))
     workspace.edit(workspace.experiment.with_descent(epochs=20))
-    workspace.seek(7)
+    workspace.playhead.seek(7)
     for changes, step in ({"optimizer": "stochastic"}, 7 * 12), ({"epochs": 2}, 2 * 12):
         workspace.edit(workspace.experiment.with_descent(**changes))
-        assert workspace.step == step
+        assert workspace.playhead.step == step
     workspace.edit(workspace.experiment.with_descent(optimizer="batch", epochs=20))
-    assert workspace.step == 7
+    assert workspace.playhead.step == 7
 
 
 def test_a_notice_gives_way_to_how_the_run_ended():
     workspace = drawn(cloud(1))
     workspace.edit(workspace.experiment.with_descent(epochs=20))
-    workspace.play()
-    workspace.tell("Saved.")
-    workspace.tick(0.01)
-    assert workspace.notice == ("Saved.",)
-    workspace.tick(1000)
-    assert (workspace.step, workspace.notice) == (20, ())
+    workspace.playhead.play()
+    workspace.notice.tell("Saved.")
+    workspace.playhead.tick(0.01)
+    assert workspace.notice.sentences == ("Saved.",)
+    workspace.playhead.tick(1000)
+    assert (workspace.playhead.step, workspace.notice.sentences) == (20, ())
+
+
+@pytest.mark.parametrize("how", ["edit", "drag", "load"])
+def test_an_edit_clears_redo(how):
+    workspace = drawn(cloud(1))
+    workspace.edit(workspace.experiment.with_descent(epochs=20))
+    workspace.undo()
+    assert workspace.history.future
+    if how == "drag":
+        workspace.history.grab()
+    if how == "load":
+        workspace.load(newer := sample("three-points"))
+    else:
+        workspace.edit(newer := edits.move_point(workspace.experiment, 0, [1, 1]))
+    workspace.redo()
+    assert workspace.experiment is newer and not workspace.history.future
+
+
+def test_my_line_gives_way_to_ols_wherever_the_model_is_not_straight():
+    mine = replace(sample("three-points"), method="mine")
+    assert (mine.method, mine.allows("mine")) == ("mine", True)
+    for other in mine.with_model(degree=2), replace(mine, data=sample("study-and-coffee").data):
+        assert (other.method, other.allows("mine"), other.allows("gd")) == ("ols", False, True)
+        assert replace(other, method="mine").method == "ols"
 
 
 def test_clearing_nothing_is_not_an_undo_step():
     workspace = Workspace()
     workspace.clear()
-    assert workspace.history.past == []
+    assert workspace.history.past == ()
 
 
 def test_a_lagging_analysis_is_safe_to_look_at():
@@ -261,7 +288,7 @@ def test_a_lagging_analysis_is_safe_to_look_at():
     toggle_probe(workspace)
     workspace.reanalyse = lambda: None
     workspace.edit(edits.add_points(workspace.experiment, [[1, 1]]))
-    workspace.hovered = 3
+    workspace.selection.hover(3)
     assert workspace.scene.hovered is None
     workspace.clear()
     workspace.fit_view()

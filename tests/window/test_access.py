@@ -83,9 +83,9 @@ def test_every_field_survives_whatever_is_typed(window):
             good = field.get()
             for text in "words", "1e999", "-3", "1e99", "1e-5", "0,01", "":
                 before = field.get()
-                window.workspace.tell()
+                window.workspace.notice.clear()
                 window.type(field, text)
-                if window.workspace.notice_is_refusal and window.workspace.notice:
+                if window.workspace.notice.is_refusal and window.workspace.notice.sentences:
                     assert field.get() == before, (label, text)
                     assert re.match("Type a|That range", window.status)
                 elif text and field.get():
@@ -144,9 +144,13 @@ def test_the_keyboard_alone(window):
     assert window.text("play") == "Play"
 
     window.tab_to("rate.field")
-    points, step = window.points, window.workspace.step
+    points, step = window.points, window.workspace.playhead.step
     window.key("Home", "Delete", "Right", "space", "End")
-    assert (window.points, window.workspace.step, window.text("play")) == (points, step, "Play")
+    assert (window.points, window.workspace.playhead.step, window.text("play")) == (
+        points,
+        step,
+        "Play",
+    )
     window.key("Escape")
     rate = number(window.field("rate.field").get())
     window.tab_to("rate_slider")

@@ -43,7 +43,7 @@ def test_transport(window):
         window.key(key)
         assert is_at(step)
     window.slide("timeline", 0.2, 0.5)
-    step = window.workspace.step
+    step = window.workspace.playhead.step
     assert 10 < step < 100
     assert is_at(step)
 
@@ -195,7 +195,7 @@ def test_the_maths_tab_picks_points_and_epochs(window):
     assert [*map(number, cells(maths.table)[2][-4:-1])] == shown([6, 70, 6 * w + b])
     picture = window.screen_pixels()
     window.click(maths.table.tree, cell_at(maths.table, 2, 1))
-    assert window.workspace.selection.tolist() == [2]
+    assert window.workspace.selection.indices.tolist() == [2]
     assert (window.screen_pixels() != picture).any()
     window.click(maths.tables.buttons["epochs"])
     window.click(maths.table.tree, cell_at(maths.table, 3, 1))

@@ -30,7 +30,7 @@ def test_the_screen_equals_a_full_draw(window):
         compare("a resize and a zoom")
         window.click("reset")
         window.click("play")
-        window.wait(lambda: window.workspace.step >= 3)
+        window.wait(lambda: window.workspace.playhead.step >= 3)
         window.click("play")
         compare("a pause")
         window.click("end")

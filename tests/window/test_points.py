@@ -25,9 +25,9 @@ def test_first_click_to_the_end_of_a_run(window):
     assert window.numbers()[:2] == [0, 0]
     window.click("play")
     assert window.text("play") == "Pause"
-    window.wait(lambda: window.workspace.step >= 1)
-    while window.workspace.playback.playing:  # the rest of its twenty seconds, without the wait
-        window.workspace.tick(0.25)
+    window.wait(lambda: window.workspace.playhead.step >= 1)
+    while window.workspace.playhead.playing:  # the rest of its twenty seconds, without the wait
+        window.workspace.playhead.tick(0.25)
     window.kit.changed()
     window.settle()
     assert window.numbers() == pytest.approx(best, abs=0.005)

@@ -54,7 +54,7 @@ def test_closing_mid_run_is_silent(rate):
 from gui.app import App
 run = App.run
 def watch(app):
-    if app.workspace.step > 5 and app.workspace.playback.playing:
+    if app.workspace.playhead.step > 5 and app.workspace.playhead.playing:
         app.root.tk.call(app.root.protocol("WM_DELETE_WINDOW"))
     else:
         app.root.after(5, watch, app)

@@ -56,7 +56,7 @@ def test_editing_in_the_data_tab(window):
     assert table.tree.selection() == ("2",)
     window.click(table.tree, cell_at(table, 0, 1))
     window.key("Shift-Down")
-    assert window.workspace.selection.tolist() == [0, 1]
+    assert window.workspace.selection.indices.tolist() == [0, 1]
     window.key("Control-c")
     names, *copied = (line.split("\t") for line in window.root.clipboard_get().splitlines())
     assert (names, [[*map(float, row)] for row in copied]) == (["x", "y"], [[1, 2], [3, -6.5]])
@@ -168,7 +168,7 @@ def test_an_open_that_fails_or_is_cancelled_leaves_the_work(window, tmp_path):
         (tmp_path / name).write_bytes(content)
     for name in (*contents, "absent.csv"):
         window.open_file(tmp_path / name)
-        assert window.workspace.notice_is_refusal
+        assert window.workspace.notice.is_refusal
         assert window.status not in said
         said.add(window.status)
         assert window.workspace.work == work

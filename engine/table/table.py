@@ -1,0 +1,249 @@
+"""An immutable table. An edit copies part of one page of rows and shares the rest."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from engine.limits import MAX_MAGNITUDE, MAX_ROWS
+from engine.maths.dataset import BLOCK_ROWS, Array, Column, Dataset, Indices
+from engine.messages import Refusal
+from engine.table.fields import Field
+from engine.table.reading import Reading
+
+Rows = Sequence[int] | NDArray[np.integer]
+Mask = NDArray[np.bool_]
+
+
+class Reason(IntEnum):
+    """Why a row is left out. The numbers are in saved files."""
+
+    USED = 0
+    TOTAL = 1
+    FOOTNOTE = 2
+    LEARNER = 3
+    HIDDEN = 4  # in its workbook
+    RAGGED = 5  # its cells cannot be matched to the columns
+    MISSING = 254  # these two depend on the columns in use, and are never stored
+    UNREAD = 255
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Consecutive rows. What follows from them is cached by the page's identity."""
+
+    ids: NDArray[np.int32]  # ascending
+    lines: NDArray[np.int32]  # in the file; 0 for a row that was added by hand
+    left_out: NDArray[np.uint8]  # a Reason
+    cells: tuple[Array, ...]  # one array for each column
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def arrays(self) -> tuple[NDArray, ...]:
+        return self.ids, self.lines, self.left_out, *self.cells
+
+    @classmethod
+    def of(cls, arrays: Iterable[NDArray]) -> Self:
+        ids, lines, left_out, *cells = arrays
+        return cls(ids, lines, left_out, tuple(cells))
+
+    def only(self, rows: Mask | slice) -> Self:
+        return self.of(array[rows] for array in self.arrays)
+
+    def split(self) -> tuple[Self, ...]:
+        starts = range(0, len(self), BLOCK_ROWS)
+        return tuple(self.only(slice(at, at + BLOCK_ROWS)) for at in starts)
+
+
+def _page(
+    first_id: int,
+    cells: Iterable[ArrayLike],
+    lines: ArrayLike | None = None,
+    left_out: ArrayLike | None = None,
+) -> Page:
+    columns = tuple(np.ascontiguousarray(column, dtype=float) for column in cells)
+    count = len(columns[0])
+    return Page(
+        np.arange(first_id, first_id + count, dtype=np.int32),
+        np.zeros(count, np.int32) if lines is None else np.asarray(lines, np.int32),
+        np.zeros(count, np.uint8) if left_out is None else np.asarray(left_out, np.uint8),
+        columns,
+    )
+
+
+def _within_limit(values: ArrayLike) -> None:
+    if (np.abs(values) > MAX_MAGNITUDE).any():
+        raise Refusal("data.too_large", most=MAX_MAGNITUDE)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Compared and hashed by identity. With no arguments, it is the empty sheet for clicking on."""
+
+    fields: tuple[Field, ...] = tuple(map(Field, Dataset.columns))
+    pages: tuple[Page, ...] = ()
+    label: int | None = None  # the column that names the rows
+    reading: Reading | None = None
+    next_id: int = 0
+    lineage: object = field(default_factory=object)  # the same for all edits of one table
+
+    def __post_init__(self) -> None:
+        if self.n > MAX_ROWS:
+            raise Refusal("data.too_many_rows", most=MAX_ROWS)
+
+    @classmethod
+    def build(
+        cls,
+        fields: Iterable[Field],
+        cells: Iterable[ArrayLike],
+        *,
+        lines: ArrayLike | None = None,
+        left_out: ArrayLike | None = None,
+        label: int | None = None,
+        reading: Reading | None = None,
+    ) -> Self:
+        """From one array for each field. The rows' ids count from 0."""
+        fields, whole = tuple(fields), _page(0, cells, lines, left_out)
+        if label is None:
+            mostly_distinct = (at for at, f in enumerate(fields) if 2 * len(f.levels) > len(whole))
+            label = next(mostly_distinct, None)
+        return cls(fields, whole.split(), label, reading, len(whole))
+
+    @classmethod
+    def of(cls, rows: ArrayLike, columns: Iterable[Column] = Dataset.columns) -> Self:
+        """From rows of numbers."""
+        fields = [Field(column) for column in columns]
+        numbers = np.array(rows, dtype=float).reshape(-1, len(fields))
+        _within_limit(numbers)
+        return cls.build(fields, numbers.T)
+
+    @cached_property
+    def n(self) -> int:
+        """Rows, those left out included."""
+        return sum(map(len, self.pages))
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        return tuple(each.column for each in self.fields)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(each.column.name for each in self.fields)
+
+    @property
+    def ids(self) -> Indices:
+        return np.concatenate([np.empty(0, np.intp), *(page.ids for page in self.pages)])
+
+    def values(self, column: int) -> Array:
+        return np.concatenate([np.empty(0), *(page.cells[column] for page in self.pages)])
+
+    # Looking rows up
+
+    @cached_property
+    def _first_ids(self) -> Indices:
+        return np.array([page.ids[0] for page in self.pages], dtype=np.intp)
+
+    def find(self, rows: Rows) -> Iterator[tuple[int, Indices, Indices]]:
+        """For each page that has some of `rows`: its number, and their places in both."""
+        wanted = np.asarray(rows, dtype=np.intp)
+        owners = np.searchsorted(self._first_ids, wanted, side="right") - 1
+        for owner in np.flatnonzero(np.bincount(owners[owners >= 0])).tolist():
+            ids, asked = self.pages[owner].ids, np.flatnonzero(owners == owner)
+            places = np.searchsorted(ids, wanted[asked]).clip(max=len(ids) - 1)
+            real = ids[places] == wanted[asked]
+            if real.any():
+                yield owner, asked[real], places[real]
+
+    def take(self, rows: Rows, column: int) -> Array:
+        taken = np.full(len(rows), np.nan)
+        for owner, asked, places in self.find(rows):
+            taken[asked] = self.pages[owner].cells[column][places]
+        return taken
+
+    def lines_of(self, rows: Rows) -> Indices:
+        lines = np.zeros(len(rows), np.intp)
+        for owner, asked, places in self.find(rows):
+            lines[asked] = self.pages[owner].lines[places]
+        return lines
+
+    def line_of(self, row: int) -> int:
+        """What a message calls the row: its line in the file, or else its id counted from 1."""
+        return int(self.lines_of([row])[0]) or row + 1
+
+    def texts(self, rows: Rows, column: int) -> list[str]:
+        held, cells = self.fields[column], self.take(rows, column).tolist()
+        pairs = zip(np.asarray(rows).tolist(), cells, strict=True)
+        return [held.text(cell) or held.unread.get(row, "") for row, cell in pairs]
+
+    def text(self, row: int, column: int) -> str:
+        return self.texts([row], column)[0]
+
+    def name_of(self, row: int) -> str:
+        return "" if self.label is None else self.text(row, self.label)
+
+    def order(self, column: int, *, descending: bool = False) -> Indices:
+        """All the rows, sorted by a column. Ties keep their order, and empty cells come last."""
+        keys = self.fields[column].sort_keys(self.values(column))
+        return self.ids[np.argsort(-keys if descending else keys, kind="stable")]
+
+    # Edits
+
+    def adding(self, values: Mapping[int, ArrayLike]) -> Self:
+        """New rows at the end. Their other cells are empty."""
+        given = {at: np.array(cells, dtype=float, ndmin=1) for at, cells in values.items()}
+        _within_limit(list(given.values()))
+        empty = np.full(max(map(len, given.values())), np.nan)
+        added = _page(self.next_id, (given.get(at, empty) for at in range(len(self.fields))))
+        tail = (page.arrays for page in (*self.pages[-1:], added))
+        last = Page.of(map(np.concatenate, zip(*tail, strict=True)))
+        return replace(
+            self, pages=self.pages[:-1] + last.split(), next_id=self.next_id + len(added)
+        )
+
+    def setting(self, row: int, values: Mapping[int, float]) -> Self:
+        _within_limit(list(values.values()))
+        [(owner, _, place)] = self.find([row])
+        cells, table = list(self.pages[owner].cells), self
+        for column, value in values.items():
+            cells[column] = cells[column].copy()
+            cells[column][place] = value
+            if row in (unread := self.fields[column].unread):
+                others = {other: text for other, text in unread.items() if other != row}
+                table = table.with_field(column, replace(self.fields[column], unread=others))
+        return table._with_pages({owner: replace(self.pages[owner], cells=tuple(cells))})
+
+    def without(self, rows: Rows) -> Self:
+        changed = {}
+        for owner, _, places in self.find(rows):
+            keep = np.ones(len(self.pages[owner]), dtype=bool)
+            keep[places] = False
+            changed[owner] = self.pages[owner].only(keep)
+        return self._with_pages(changed)
+
+    def leaving_out(self, rows: Rows, reason: Reason = Reason.LEARNER) -> Self:
+        changed = {}
+        for owner, _, places in self.find(rows):
+            left_out = self.pages[owner].left_out.copy()
+            if (left_out[places] != reason).any():
+                left_out[places] = reason
+                changed[owner] = replace(self.pages[owner], left_out=left_out)
+        return self._with_pages(changed)
+
+    def taking_back(self, rows: Rows) -> Self:
+        return self.leaving_out(rows, Reason.USED)
+
+    def renaming(self, column: int, named: Column) -> Self:
+        return self.with_field(column, replace(self.fields[column], column=named))
+
+    def with_field(self, column: int, held: Field) -> Self:
+        return replace(self, fields=(*self.fields[:column], held, *self.fields[column + 1 :]))
+
+    def _with_pages(self, changed: Mapping[int, Page]) -> Self:
+        pages = (changed.get(at, page) for at, page in enumerate(self.pages))
+        return replace(self, pages=tuple(filter(len, pages))) if changed else self

@@ -1,23 +1,13 @@
 """Colours, fonts and words: one meaning has one look on every plot and readout."""
 
-import logging
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from matplotlib import font_manager
-
 from engine.teaching.catalog import Catalog
+from gui.plots.fonts import hangul_font
 
-_HANGUL_FONTS = (
-    *("Malgun Gothic", "Apple SD Gothic Neo", "AppleGothic", "Noto Sans CJK KR", "Noto Sans KR"),
-    *("Noto Sans CJK JP", "NanumGothic", "NanumBarunGothic", "UnDotum", "Gulim"),
-)
 PIN_MARKERS = "^Dvs"
 PIN_GLYPHS = "▲◆▼■"
-
-# A Hangul font's bold is often not weight 700. The nearest will do, without a warning.
-logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 
 @dataclass(frozen=True)
@@ -73,12 +63,6 @@ DARK = Palette(
     hill="#485a70",
     zones=("#687382", "#3fae83", "#e0a232", "#d6564c"),
 )
-
-
-@cache
-def hangul_font() -> str | None:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return next((name for name in _HANGUL_FONTS if name in installed), None)
 
 
 @dataclass(frozen=True)

@@ -77,7 +77,7 @@ class Recovery:
         with self._turn:
             if self._closed:
                 return
-            if not any(each.experiment.data.n for each in works):
+            if all(each.experiment.is_blank for each in works):
                 self.forget()
                 return
             try:
@@ -139,7 +139,7 @@ class Recovery:
         found = []
         for path in set(self._folder.glob("*.sqlite")) - {self._path, *self._restored}:
             with suppress(*_TROUBLE), _opened(path) as (_, contents):  # in use, or damaged
-                entries = [entry for entry in contents.entries if entry.points]
+                entries = [e for e in contents.entries if e.points or e.head.experiment.draft]
                 setup, points = next(((e.head.experiment, e.points) for e in entries), (None, 0))
                 if setup:
                     title = setup.experiment(Dataset(setup.columns)).source.title
@@ -159,7 +159,7 @@ class Recovery:
             raise Refusal("file.not_restored") from error
         experiments = [work.experiment for work in works]
         with self._turn:
-            self._restored[leftover.path] = {e.data.lineage for e in experiments if e.data.n}
+            self._restored[leftover.path] = {e.data.lineage for e in experiments if not e.is_blank}
         return works[0], tuple(experiments[1:])
 
 

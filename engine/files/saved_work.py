@@ -50,6 +50,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pinned_guesses: Annotated[tuple[Line, ...], Meta(max_length=MAX_PINS)] = ()
     revealed: bool = False
     mae_line: bool = False
+    draft: tuple[float | None, ...] = ()
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:

@@ -57,6 +57,7 @@ class Experiment:
     pinned_guesses: tuple[Line, ...] = ()
     revealed: bool = False  # whether OLS shows beside the guess
     mae_line: bool = False
+    draft: tuple[float | None, ...] = ()  # a half-typed row, by column
     table: "Table | None" = None  # what the columns were picked from; not saved
 
     def __post_init__(self) -> None:
@@ -80,14 +81,13 @@ class Experiment:
         return self.pinned_runs if self.method == "gd" else self.pinned_guesses
 
     @property
-    def holds_own_points(self) -> bool:
-        """Whether the points would be lost by loading others."""
-        return self.data.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
+    def is_blank(self) -> bool:
+        return not (self.data.n or self.draft)
 
     @property
-    def holds_own_work(self) -> bool:
-        has_pins = bool(self.pinned_runs or self.pinned_guesses)
-        return self.holds_own_points or (has_pins and self.data.n > 0)
+    def holds_own_points(self) -> bool:
+        """Whether the points were clicked, typed or pasted."""
+        return self.data.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
 
     def with_points(self, data: Dataset) -> Self:
         return replace(self, data=data, source=structs.replace(self.source, edited=True))

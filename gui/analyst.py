@@ -1,20 +1,35 @@
 """Keeps the workspace's results up with its experiment, without ever freezing the window."""
 
 import time
+from contextlib import suppress
+from dataclasses import replace
 
 from engine.messages import Message
-from engine.progress import Cancelled
-from engine.state.analysis import Analysis, analyse
+from engine.progress import Cancelled, Progress
+from engine.state.analysis import Analysis, begin_analysis
 from engine.state.workspace import Workspace
+from gui.clock import Clock
 from gui.worker import Worker
 
 _AT_ONCE_SECONDS = 0.035  # work that outlasts this starts again in the worker
 _WORTH_FINISHING_SECONDS = 0.25  # so that a long drag still shows results on the way
+_FIRST_STEPS_SECONDS = 0.008  # spent on a run before it is shown; the worker takes the rest
+_NEWS_SECONDS = 0.2  # between showings of a run that is still being computed
+
+
+def _hurry(seconds: float) -> Progress:
+    deadline = time.perf_counter() + seconds
+
+    def check(_share: float) -> None:
+        if time.perf_counter() > deadline:
+            raise Cancelled
+
+    return check
 
 
 class Analyst:
-    def __init__(self, workspace: Workspace, worker: Worker) -> None:
-        self._workspace, self._worker = workspace, worker
+    def __init__(self, workspace: Workspace, worker: Worker, clock: Clock) -> None:
+        self._workspace, self._worker, self._clock = workspace, worker, clock
         workspace.reanalyse = self._request
 
     def _request(self) -> None:
@@ -22,19 +37,14 @@ class Analyst:
         if running and workspace.history.held and running.seconds < _WORTH_FINISHING_SECONDS:
             return
         self._worker.drop("analysis")
+        self._worker.drop("steps")
         experiment, known = workspace.experiment, workspace.analysis
-        deadline = time.perf_counter() + _AT_ONCE_SECONDS
-
-        def hurry(_share: float) -> None:
-            if time.perf_counter() > deadline:
-                raise Cancelled
-
         try:
-            workspace.accept(analyse(experiment, known, hurry))
+            self._show(begin_analysis(experiment, known, _hurry(_AT_ONCE_SECONDS)))
         except Cancelled:
             self._worker.start(
                 "analysis",
-                lambda progress: analyse(experiment, known, progress),
+                lambda progress: begin_analysis(experiment, known, progress),
                 self._accept,
                 title=Message("busy.computing"),
                 given_up=self._go_back,
@@ -42,9 +52,23 @@ class Analyst:
 
     def _accept(self, analysis: Analysis) -> None:
         if not self._workspace.is_analysed:
-            self._workspace.accept(analysis)
+            self._show(analysis)
         if not self._workspace.is_analysed:
             self._request()
+
+    def _show(self, analysis: Analysis) -> None:
+        with suppress(Cancelled):
+            analysis.compute(_hurry(_FIRST_STEPS_SECONDS), self._workspace.playhead.position + 1)
+        self._workspace.accept(analysis)
+        if analysis.unfinished:
+            self._worker.start("steps", analysis.compute, lambda _: self._show_new_steps())
+            self._clock.after(_NEWS_SECONDS, self._show_new_steps)
+
+    def _show_new_steps(self) -> None:
+        """Views draw again what follows from the analysis when it is a new object."""
+        self._workspace.accept(replace(self._workspace.analysis))
+        if "steps" in self._worker.jobs:
+            self._clock.after(_NEWS_SECONDS, self._show_new_steps)
 
     def _go_back(self) -> None:
         """To what is on screen. Undo leads back to what was cancelled."""

@@ -48,7 +48,7 @@ class App:
         self.kit = kit = Kit(root, Look(Catalog()))
         self.workspace = workspace = kit.workspace
         report_errors(kit)
-        Analyst(workspace, kit.worker)
+        Analyst(workspace, kit.worker, kit.clock)
         memory = Memory(kit)
         self.appearance = Appearance(kit, memory, arguments.lang)
         self.documents = Documents(kit, memory)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from engine.limits import MAX_DEGREE, MAX_ROWS, MAX_STEPS
-from engine.maths.descent import MAX_MOMENTUM, MAX_SEED, Loss, OptimizerName
+from engine.maths.settings import MAX_MOMENTUM, MAX_SEED, LossName, OptimizerName
 from engine.messages import Refusal
 from engine.state.experiment import MAX_HOLDOUT
 from engine.teaching.catalog import Catalog, languages
@@ -67,11 +67,11 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("--no-intercept", action="store_false", dest="intercept")
     add("--holdout", Range(0, MAX_HOLDOUT).read, metavar="SHARE")
     add("--holdout-seed", seed, metavar="N")
-    add("--loss", choices=get_args(Loss))
+    add("--loss", choices=get_args(LossName))
     add("--lr", positive, dest="rate")
     add("--epochs", count, metavar="N")
     add("--tol", positive, metavar="T")
-    add("--standardize", action="store_true")
+    add("--standardize", action=argparse.BooleanOptionalAction)
     add("--start", _start, metavar="zero|random|W,…,b")
     add("--seed", seed, metavar="N")
     add("--optimizer", choices=get_args(OptimizerName))

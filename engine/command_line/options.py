@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from engine.files.read_options import ReadOptions
-from engine.maths.descent import Descent
 from engine.maths.line import Line
+from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.state.experiment import Experiment, Model
 

@@ -9,7 +9,8 @@ from engine.messages import Message
 from engine.state.scene import Prediction, Scene
 from engine.teaching.catalog import Catalog
 from engine.teaching.diagnosis import diagnose
-from engine.teaching.naming import equation, term_name
+from engine.teaching.equation import equation
+from engine.teaching.naming import term_name
 from engine.teaching.numbers import show, show_exact, show_limit
 
 _DIGITS = 7
@@ -35,11 +36,12 @@ def as_json(scene: Scene, skipped: int, predictions: Sequence[Prediction]) -> st
         "mae": score.mae,
         "r2": score.r2,
         "r": score.fit.reduction.correlation if scene.data.d == 1 else None,
-        "status": run.status if run else "solved",
+        "status": run.status if run else "given" if scene.analysis.guesses else "solved",
+        "standardized": run.objective.standardized if run else False,
         "steps": run.steps if run else None,
         "epochs": math.ceil(run.steps / run.steps_per_epoch) if run else None,
         "lr": run.rate if run else None,
-        "lr_limit": run.optimizer.limit if run else None,
+        "lr_limit": run.limit if run else None,
         "n_test": scene.analysis.split.test.n if scene.analysis.split else 0,
         "test_mse": scene.test_mse(score),
         "predictions": [prediction.y for prediction in predictions],
@@ -62,10 +64,12 @@ def as_text(
     lines += [f"{say.text(name)} = {show(value, _DIGITS, trim=True)}" for name, value in rows]
     lines.append("")
     if run:
-        limit = run.optimizer.limit
+        limit = run.limit
         facts = {"count": run.steps, "rate": show_exact(run.rate), "loss": run.descent.loss}
         lines.append(say("cli.run", limit=show_limit(limit) if limit else show(None), **facts))
-    lines.append(" ".join(map(say.text, diagnose(scene).sentences)))
+        lines += [say("cli.standardized")] * bool(run.descent.standardize)
+    sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(scene).sentences
+    lines.append(" ".join(map(say.text, sentences)))
     for x, y, outside in predictions:
         facts = {"x": list(map(show_exact, x)), "y": show(y, _DIGITS, trim=True)}
         lines.append(say("cli.extrapolation" if outside else "cli.prediction", **facts))

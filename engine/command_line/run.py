@@ -50,8 +50,7 @@ def _fit(arguments: Namespace, say: Catalog) -> int:
         arguments.file, read_options(arguments), arguments.x or (), arguments.y
     )
     experiment = configured(opened.work.experiment, arguments)
-    method = "ols" if experiment.method == "mine" else experiment.method
-    found = analyse(replace(experiment, method=method, pinned_runs=(), mae_line=False))
+    found = analyse(replace(experiment, pinned_runs=(), pinned_guesses=(), mae_line=False))
     if found.problem:
         raise Refusal(found.problem.key, **found.problem.facts)
     scene = Scene(found, step=found.last_step)

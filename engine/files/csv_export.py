@@ -87,7 +87,8 @@ def export_epochs(
     run = scene.analysis.run
     if run is None:
         raise Refusal("file.no_run")
-    basis = run.landscape.basis
+    run.finish(progress)
+    basis = run.objective.model.basis
     counters = [say("file.epoch"), *[say("file.step")] * (run.steps_per_epoch > 1)]
     terms = (term_name(scene.data.columns, basis.degree, t) for t in [*range(1, basis.size), 0])
     with atomic_write(path) as file:
@@ -95,15 +96,15 @@ def export_epochs(
 
 
 def _steps(run: Run, progress: Progress) -> Iterator[Sequence[Sequence[float]]]:
-    where = run.landscape
-    size = _PIECE_CELLS // (where.basis.size + 3)
+    model = run.objective.model
+    size = _PIECE_CELLS // (model.basis.size + 3)
     with np.errstate(all="ignore"):
-        to_units = conversion(where.basis, where.basis.raw)[:, where.first_free :].T
+        to_units = conversion(model.basis, model.basis.raw)[:, model.free_terms.start :].T
     for first in range(0, run.steps + 1, size):
         progress(first / (run.steps + 1))
         steps = np.arange(first, min(first + size, run.steps + 1))
         with np.errstate(all="ignore"):
-            coefs, mse = run.coefs_at(steps), run.mse_at(steps)
+            coefs, mse = run.theta_at(steps), run.mse_at(steps)
             b, *weights = settled(coefs @ to_units, np.abs(coefs) @ np.abs(to_units)).T
         epochs = -(-steps // run.steps_per_epoch)  # the one that the step is part of
         columns = [epochs, *[steps] * (run.steps_per_epoch > 1), *weights, b, mse]

@@ -13,8 +13,8 @@ from msgspec import Meta, Struct, structs
 from engine.files.atomic import atomic_write
 from engine.limits import MAX_FEATURES, MAX_MAGNITUDE, MAX_PINS, MAX_ROWS, MAX_STEPS
 from engine.maths.dataset import Array, Column, Dataset
-from engine.maths.descent import Descent
 from engine.maths.line import Line
+from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.progress import Progress, unwatched
 from engine.state.display import Display, Viewport, fitted_viewport

@@ -11,8 +11,8 @@ from engine.lessons.fields import LARGEST, Number, read_as, require_known
 from engine.lessons.stage import Stage
 from engine.limits import MAX_FEATURES, MAX_STEPS
 from engine.maths.dataset import Column, Dataset
-from engine.maths.descent import Descent
 from engine.maths.line import Degree, Line
+from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.rounding import round_down
 from engine.state import edits
@@ -58,10 +58,11 @@ def _needed(thing: T | None, what: str) -> T:
 
 
 def _loading(make: Callable[[Any], Experiment]) -> Apply:
-    """New data starts from the default settings."""
+    """New data starts from the default settings, but only the lesson turns Standardize on."""
 
     def apply(stage: Stage, value: Any) -> Stage:
         experiment = make(value)
+        experiment = experiment.with_descent(standardize=bool(experiment.descent.standardize))
         return Stage(experiment, Display(viewport=home_viewport(experiment)), used=stage.used)
 
     return apply
@@ -131,8 +132,15 @@ def _set_method(stage: Stage, method: Method) -> Experiment:
     return replace(stage.experiment, method=method)
 
 
+def _set_degree(stage: Stage, degree: int) -> Experiment:
+    """Raw powers of x are hopeless for descent, so a lesson's curve turns Standardize on."""
+    changed = edits.set_degree(stage.experiment, degree)
+    is_curving = degree > 1 and stage.experiment.model.degree == 1
+    return changed.with_descent(standardize=True) if is_curving else changed
+
+
 def _set_rate_share(stage: Stage, share: float) -> Experiment:
-    rate = round_down(share * _needed(stage.analysis.run, "descent").landscape.limit, 3)
+    rate = round_down(share * _needed(stage.analysis.run, "descent").objective.rate_limit, 3)
     return stage.experiment.with_descent(rate=read_as(Positive, rate, "rate"))
 
 
@@ -233,11 +241,12 @@ ACTIONS = LOADERS | {
     "start_at": Rule(
         Pair, _editing(lambda stage, at: edits.start_from(stage.experiment, _line(stage, at)))
     ),
-    **{name: _descent(name) for name in ("loss", "standardize", "seed")},
+    "standardize": _descent("standardize", bool),
+    **{name: _descent(name) for name in ("loss", "seed")},
     **{name: _descent(name) for name in ("optimizer", "batch_size", "momentum")},
     "epoch": Rule(Epoch | Literal["end"], _seek),
     "play": Rule(bool, _play),
-    "degree": Rule(Degree, _editing(lambda stage, to: edits.set_degree(stage.experiment, to))),
+    "degree": Rule(Degree, _editing(_set_degree)),
     "holdout": Rule(
         Annotated[int, Meta(ge=0, le=round(100 * MAX_HOLDOUT))],
         _editing(lambda stage, percent: stage.experiment.with_model(holdout=percent / 100)),

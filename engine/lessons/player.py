@@ -109,6 +109,7 @@ class LessonPlayer:
             self._watching
             and self.step.checks
             and workspace.is_analysed
+            and not workspace.analysis.unfinished
             and not workspace.history.held
         ):
             present = self._present()

@@ -15,12 +15,14 @@ from engine.state.display import Display
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
 
-_MOST_PROGRESS_REPORTS = 200  # about 25,000 looped steps: a lesson must not freeze the window
+_MOST_PROGRESS_REPORTS = 300  # about 25,000 looped steps: a lesson must not freeze the window
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    experiment: Experiment = field(default_factory=Experiment)
+    experiment: Experiment = field(
+        default_factory=lambda: Experiment().with_descent(standardize=False)
+    )
     display: Display = field(default_factory=Display)
     step: int = 0
     playing: bool = False
@@ -45,7 +47,7 @@ class Stage:
 
     @cached_property
     def scene(self) -> Scene:
-        return Scene(self.analysis, self.display, min(self.step, self.analysis.last_step))
+        return Scene(self.analysis, self.display, min(self.step, self.analysis.computed_step))
 
     def but(self, **changes: Any) -> Self:
         return replace(self, known=vars(self).get("analysis", self.known), **changes)

@@ -9,7 +9,6 @@ import numpy as np
 from engine.lessons.actions import ACTIONS
 from engine.lessons.stage import Stage
 from engine.maths.dataset import Array
-from engine.maths.forecast import LANDED
 from engine.maths.metrics import Score
 from engine.maths.runs import Run
 from engine.state.scene import Prediction
@@ -51,7 +50,10 @@ def _last_pinned(stage: Stage) -> Score | None:
 
 
 def _after(steps: float) -> Callable[[Stage], Score | None]:
-    return lambda stage: run.score_at(int(min(steps, run.steps))) if (run := _run(stage)) else None
+    def read(stage: Stage) -> Score | None:
+        return run.score_at(int(min(steps, run.computed))) if (run := _run(stage)) else None
+
+    return read
 
 
 def _mae_line(stage: Stage) -> Score | None:
@@ -64,7 +66,7 @@ def _errors(score: Score) -> Array:
 
 
 def _has_landed(score: Score) -> bool:
-    return math.sqrt(score.fit.excess(score.line)) <= 10 * LANDED * score.fit.y_scale
+    return score.gap <= 0.01 * score.fit.y_scale
 
 
 def _best_degree(stage: Stage) -> int | None:
@@ -79,6 +81,11 @@ def _test_ratio(stage: Stage) -> float | None:
 
 def _is_at_end(stage: Stage) -> bool:
     return bool(stage.analysis.runs) and stage.step >= stage.analysis.last_step
+
+
+def _is_standardized(stage: Stage) -> bool:
+    run = _run(stage)
+    return run.objective.standardized if run else bool(stage.experiment.descent.standardize)
 
 
 def _epoch(stage: Stage) -> int | None:
@@ -128,7 +135,7 @@ VALUES = LINE_VALUES | {
     # The present line
     "error_sum": _of(_present, lambda score: score.signed_error_sum),
     "largest_error": _of(_present, lambda score: np.abs(_errors(score)).max()),
-    "mse_ratio": _of(_present, lambda score: np.divide(score.mse, score.fit.floor)),
+    "mse_ratio": _of(_present, lambda score: np.divide(score.mse, score.fit.min_mse)),
     "landed": _of(_present, _has_landed, kind=bool),
     "pins": Value(lambda stage: max(len(stage.scene.scores) - 1, 0), shown=_count),
     # Predicting
@@ -138,8 +145,8 @@ VALUES = LINE_VALUES | {
     "extrapolating": _of(_prediction, lambda found: bool(found.outside), kind=bool),
     # Descent
     "rate": _of(_run, lambda run: run.rate, shown=show_exact),
-    "limit": _of(_run, lambda run: run.landscape.limit, shown=show_limit),
-    "rate_share": _of(_run, lambda run: run.rate / run.landscape.limit),
+    "limit": _of(_run, lambda run: run.objective.rate_limit, shown=show_limit),
+    "rate_share": _of(_run, lambda run: run.rate / run.objective.rate_limit),
     "epochs": _of(_run, lambda run: run.epochs, shown=_count),
     "epoch": Value(_epoch, shown=_count),
     "final_epoch": _of(_run, lambda run: run.steps // run.steps_per_epoch, shown=_count),
@@ -147,16 +154,19 @@ VALUES = LINE_VALUES | {
     "diverges": _of(_run, lambda run: run.status == "diverged", kind=bool),
     "stops_early": _of(_run, lambda run: run.status == "converged", kind=bool),
     "threshold": Value(lambda stage: stage.experiment.descent.tol, shown=show_exact),
-    "start_gradient_w": _of(_run, lambda run: run.gradient_at(0)[1 - run.landscape.first_free]),
+    "start_gradient_w": _of(
+        _run, lambda run: run.gradient_at(0)[int(run.objective.model.has_intercept)]
+    ),
     "start_gradient_b": _of(
-        _run, lambda run: None if run.landscape.first_free else run.gradient_at(0)[0]
+        _run, lambda run: run.gradient_at(0)[0] if run.objective.model.has_intercept else None
     ),
     "seed": _setting("seed", lambda stage: stage.experiment.descent, float),
     "from_zero": Value(lambda stage: stage.experiment.descent.start == "zero", bool),
     **{
         name: _setting(name, lambda stage: stage.experiment.descent)
-        for name in ("loss", "standardize", "optimizer")
+        for name in ("loss", "optimizer")
     },
+    "standardize": Value(_is_standardized, bool),
     # Curves
     "degree": _setting("degree", lambda stage: stage.experiment.model, float),
     "holdout": Value(lambda stage: 100 * stage.experiment.model.holdout, shown=_count),

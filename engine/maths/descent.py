@@ -1,52 +1,41 @@
-"""Gradient descent as it is taught: the losses, the gradient and the update rule."""
+"""Gradient descent: the loop from class. Every optimizer runs through it."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
 
-from msgspec import Meta, Struct
-
-from engine.limits import MAX_MAGNITUDE, MAX_ROWS, MAX_STEPS
 from engine.maths.dataset import Array
-from engine.maths.line import Line
-
-MAX_SEED, MAX_MOMENTUM = 2**32 - 1, 0.999
-Loss = Literal["mse", "half-mse", "half-sse"]
-OptimizerName = Literal["batch", "stochastic", "mini-batch", "momentum", "adam"]
-Start = Literal["zero", "random", "chosen"]
-Positive = Annotated[float, Meta(gt=0, le=MAX_MAGNITUDE)]
-Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+from engine.maths.objective import Objective
+from engine.maths.optimizer import Memory, Optimizer
+from engine.maths.schedule import Schedule
 
 
-class Descent(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Everything that, with the data, decides a run. None is Auto, or for `tol`, no threshold."""
+class State(NamedTuple):
+    """All that is needed to go on from a step."""
 
-    loss: Loss = "mse"
-    rate: Positive | None = None
-    epochs: Annotated[int, Meta(ge=1, le=MAX_STEPS)] | None = None
-    tol: Positive | None = None
-    standardize: bool = False
-    start: Start = "zero"
-    start_line: Line | None = None  # for a chosen start
-    seed: Seed = 1
-    optimizer: OptimizerName = "batch"
-    batch_size: Annotated[int, Meta(ge=1, le=MAX_ROWS)] = 4
-    momentum: Annotated[float, Meta(ge=0, le=MAX_MOMENTUM)] = 0.9
+    step: int
+    theta: Array  # the parameters: b, then W
+    memory: Memory  # what the optimizer keeps of earlier gradients
 
 
-def loss_weight(loss: Loss, n: int) -> float:
-    """What multiplies mean(e·x) in the derivative of the loss over n points."""
-    return {
-        "mse": 2,  # mean(e²)     →  2·mean(e·x)
-        "half-mse": 1,  # ½·mean(e²)   →  mean(e·x)
-        "half-sse": n,  # ½·sum(e²)    →  sum(e·x)
-    }[loss]
+def descend(
+    objective: Objective, optimizer: Optimizer, schedule: Schedule, start: State
+) -> Iterator[State]:
+    """The state after each step, for as long as you ask.
 
-
-def gradient(terms: Array, y: Array, coefs: Array, weight: float) -> Array:
-    """∂loss/∂b and ∂loss/∂W together: b's term is always 1, and W's is x."""
-    errors = terms @ coefs - y
-    return errors @ terms * (weight / len(y))
-
-
-def step(coefs: Array, direction: Array, rate: float) -> Array:
-    """W ← W − rate × gradient, and the same for b."""
-    return coefs - rate * direction
+    >>> import numpy as np
+    >>> from engine.maths import dataset, line, losses, models, optimizers
+    >>> points = dataset.Dataset.of([[0, 3], [1, 3.5], [2, 5.5]])
+    >>> straight = models.Linear(line.Basis(centre=(0.0,), scale=(1.0,)))
+    >>> objective = Objective(points, straight, losses.LOSSES["mse"])
+    >>> steps = descend(objective, optimizers.Batch(), Schedule(0.01), State(0, np.zeros(2), ()))
+    >>> next(steps).theta.round(4).tolist()
+    [0.08, 0.0967]
+    """
+    theta, memory = start.theta, start.memory
+    for step in count(start.step):
+        rows = schedule.rows(step)  # the points to learn from: all of them, or a batch
+        gradient = objective.gradient(theta, rows)  # which way is uphill, and how steeply
+        direction, memory = optimizer.direction(gradient, memory, step)  # plain: the gradient
+        theta = theta - schedule.rate * direction  # W ← W − rate × gradient, and the same for b
+        yield State(step + 1, theta, memory)

@@ -1,53 +1,46 @@
-"""How long batch descent needs to reach the OLS line, known before it runs."""
+"""How long batch descent needs to reach the best fit, known before it runs."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from engine.maths.landscape import Landscape, landscape
 from engine.maths.line import Line
-from engine.maths.modes import Modes
-from engine.maths.optimizers import AUTO_SHARE
+from engine.maths.optimizers import Batch
+from engine.maths.quadratic import Quadratic, quadratic
 from engine.maths.runs import Run
 from engine.messages import Refusal
 from engine.rounding import round_down
 
-LANDED = 1e-3  # of y's spread: under a pixel on any plot that shows all the points
 _BOLD_SHARES = (0.5, 0.7, 0.9, 0.99, 0.999, 0.99999)  # of the limit; the quickest is near one
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """Epochs to land; None for never."""
+    """Epochs to land; infinite for never."""
 
-    at_this_rate: int | None
-    at_auto_rate: int | None
-    at_best_rate: int | None
-    standardized: int | None  # at its own Auto rate
-
-
-def epochs_to_land(where: Landscape, start: Line, rate: float) -> int | None:
-    with np.errstate(all="ignore"):
-        modes = Modes(where, where.coefs_of(start), rate)
-        return modes.steps_to_within(LANDED * where.fit.y_scale)
+    at_auto_rate: float
+    at_best_rate: float
+    standardized: float  # at its own Auto rate
 
 
-def _when_standardized(where: Landscape, start: Line) -> int | None:
-    bowl = landscape(where.fit, where.loss, True)
+def _epochs_to_land(bowl: Quadratic, start: Line, rate: float | None = None) -> float:
     try:
-        return epochs_to_land(bowl, start, round_down(AUTO_SHARE * bowl.limit, 2))
+        with np.errstate(all="ignore"):
+            theta = bowl.model.theta_of(start)
+            rate = rate or round_down(Batch().auto_rate(bowl, theta), 2)
+            return Batch().steps_to_within(bowl, theta, rate, bowl.fit.landing_gap)
     except Refusal:
-        return None
+        return math.inf
 
 
 @lru_cache(maxsize=2)
+def _forecast(bowl: Quadratic, start: Line) -> Forecast:
+    bold = [_epochs_to_land(bowl, start, share * bowl.rate_limit) for share in _BOLD_SHARES]
+    standardized = _epochs_to_land(quadratic(bowl.fit, bowl.loss, True), start)
+    return Forecast(_epochs_to_land(bowl, start), min(bold), standardized)
+
+
 def forecast(run: Run) -> Forecast:
-    where, start = run.landscape, run.landscape.line_of(run.optimizer.start)
-    bold = [epochs_to_land(where, start, share * where.limit) for share in _BOLD_SHARES]
-    return Forecast(
-        at_this_rate=epochs_to_land(where, start, run.rate),
-        at_auto_rate=epochs_to_land(where, start, run.auto_rate),
-        at_best_rate=min((epochs for epochs in bold if epochs is not None), default=None),
-        standardized=_when_standardized(where, start),
-    )
+    return _forecast(run.objective, run.objective.model.line_of(run.start))

@@ -1,7 +1,9 @@
 """Ordinary least squares, solved on the reduced rows."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +15,15 @@ from engine.progress import Progress, unwatched
 
 _PERFECT = 1e-10  # errors this small against y's spread may be rounding; larger ones never are
 MIN_SPREAD = 1e-120  # the squares of smaller differences, and of their errors, would vanish
+_LANDED, _ARRIVED = 1e-3, 1e-6  # of y's spread: under a pixel, and under the readouts' digits
+_WEAKEST_POWER = 1e-10  # a mix of powers weaker than this has a weight that is mostly rounding
+
+
+class _Solution(NamedTuple):
+    weights: Array
+    mse: float
+    tied_terms: tuple[int, ...]
+    cutoff: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,17 +33,18 @@ class Fit:
     reduction: Reduction
     has_intercept: bool
     line: Line
-    floor: float  # its MSE
+    min_mse: float
     tied_terms: tuple[int, ...]  # positions in W that the data cannot tell apart
+    cutoff: float  # parts the singular values that count from the rest, as a share of the largest
 
     @property
     def data(self) -> Dataset:
         return self.reduction.data
 
     @cached_property
-    def fitted(self) -> Array:
+    def predictions(self) -> Array:
         """This line's ŷ on the reduced rows."""
-        return self.reduction.root(self.line.basis) @ self.line.coefs
+        return self.reduction.terms(self.line.basis) @ self.line.coefs
 
     @cached_property
     def y_scale(self) -> float:
@@ -46,22 +58,46 @@ class Fit:
         noise = ROUNDING * (largest[-1] + slopes @ largest[:-1])
         return float(min(noise, _PERFECT * self.y_scale) ** 2)
 
-    def mse_above_floor(self, excess: Array | float) -> Array:
+    @property
+    def is_perfect(self) -> bool:
+        return self.min_mse <= self._rounding
+
+    def _gap(self, of_spread: float, of_rmse: float) -> float:
+        rmse = math.inf if self.is_perfect else math.sqrt(self.min_mse)
+        return min(of_spread * self.y_scale, of_rmse * rmse)
+
+    @cached_property
+    def landing_gap(self) -> float:
+        """A line this close (root mean square) looks the same, and has an MSE within 1%."""
+        return self._gap(_LANDED, 0.1)
+
+    @cached_property
+    def arrival_gap(self) -> float:
+        """A line this close has the same readouts."""
+        return self._gap(_ARRIVED, 0.002)
+
+    @property
+    def is_limited_by_rounding(self) -> bool:
+        """Whether a curve exists that fits better, but needs more digits than a computer keeps."""
+        degree = self.line.basis.degree
+        return bool(self.tied_terms) and 1 < degree < self.reduction.distinct_x(degree + 1)
+
+    def mse_with(self, excess: Array | float) -> Array:
         """The MSE as its minimum plus a sum of squares, which cannot cancel as raw moments do."""
-        mse = self.floor + np.asarray(excess)
+        mse = self.min_mse + np.asarray(excess)
         return np.where(mse <= self._rounding, 0.0, mse)
 
     def excess(self, line: Line) -> float:
         """The mean squared vertical gap between `line` and this one."""
         if line is self.line:
             return 0.0
-        gap = self.reduction.root(line.basis) @ line.coefs - self.fitted
+        gap = self.reduction.terms(line.basis) @ line.coefs - self.predictions
         return float(gap @ gap)
 
     def mse(self, line: Line) -> float:
-        if not self.has_intercept and line.intercept:  # such a line may lie under the floor
+        if not self.has_intercept and line.intercept:  # such a line may do better than the fit
             return self.reduction.mse(line)
-        return float(self.mse_above_floor(self.excess(line)))
+        return float(self.mse_with(self.excess(line)))
 
     def r2(self, mse: float) -> float | None:
         """1 − SSE/SST, which constant y leaves undefined."""
@@ -69,25 +105,33 @@ class Fit:
         return float(settled(1 - mse / variance, 1)) if variance else None
 
 
-def _solve(terms: Array, targets: Array, cutoff: float) -> tuple[Array, float, tuple[int, ...]]:
-    """The smallest weights that fit best, the squared error left, and the terms that are tied."""
-    lengths = np.linalg.norm(terms, axis=0)
+def _solve(reduction: Reduction, terms: Array, *, centred: bool = False) -> _Solution:
+    """The smallest weights that fit best. Centring drops the reduced row that holds the means."""
+    lengths = np.linalg.norm(terms, axis=0)  # before centring, as that is the size of the rounding
     lengths[lengths == 0] = 1
-    left, strengths, right = np.linalg.svd(terms / lengths)  # unit columns: units cannot matter
-    rank = int(np.sum(strengths > cutoff))
+    terms, targets = terms[centred:] / lengths, reduction.targets[centred:]  # units cannot matter
+    left, singular_values, right = np.linalg.svd(terms)
+    rank = int(np.sum(singular_values > _repeat_cutoff(reduction)))
+    if rank and singular_values[rank - 1] < 1e-6:  # rounding can pass for a direction
+        distinct = reduction.distinct_x(rank + 2, apart_from_zero=not centred)
+        rank = min(rank, distinct - centred)
     along = left.T @ targets
-    weights = right[:rank].T @ (along[:rank] / strengths[:rank])
+    weights = right[:rank].T @ (along[:rank] / singular_values[:rank])
     weights = settled(weights, np.linalg.norm(targets))
     tied = np.flatnonzero(np.linalg.norm(right[rank:], axis=0) > 1e-6)
-    return weights / lengths, float(along[rank:] @ along[rank:]), tuple(tied.tolist())
+    shares = np.append(singular_values / singular_values[0], 0).clip(1e-16)
+    cutoff = math.sqrt(shares[rank - 1] * shares[rank])
+    mse = float(along[rank:] @ along[rank:])
+    return _Solution(weights / lengths, mse, tuple(tied.tolist()), cutoff)
 
 
-def _cutoff(reduction: Reduction) -> float:
+def _repeat_cutoff(reduction: Reduction) -> float:
     """Columns count as repeats when they differ by no more than storing them can explain."""
-    data = reduction.data
+    if reduction.basis.degree > 1:
+        return _WEAKEST_POWER
     varying = reduction.deviations[:-1] > 0
     offsets = np.abs(reduction.means[:-1][varying]) / reduction.deviations[:-1][varying]
-    offset = offsets.max(initial=0) if data.d > 1 else 0
+    offset = offsets.max(initial=0) if reduction.data.d > 1 else 0
     return float(min(4 * ROUNDING * reduction.basis.size * (1 + offset), 1e-7))
 
 
@@ -98,20 +142,22 @@ def _curves_through_origin(basis: Basis) -> Array:
 
 
 def solve(reduction: Reduction, *, intercept: bool = True) -> Fit:
-    basis, factor, cutoff = reduction.basis, reduction.factor, _cutoff(reduction)
+    basis, terms = reduction.basis, reduction.factor[:, :-1]
     if intercept:  # fit the centred rows, then pass through the mean point
-        weights, floor, tied = _solve(factor[1:, 1:-1], factor[1:, -1], cutoff)
-        constant = reduction.y_centre + (factor[0, -1] - factor[0, 1:-1] @ weights)
+        found = _solve(reduction, terms[:, 1:], centred=True)
+        weights = found.weights
+        constant = reduction.y_centre + (reduction.factor[0, -1] - terms[0, 1:] @ weights)
         constant = settled(constant, reduction.deviations[-1])
     elif basis.degree > 1 and not reduction.data.low[0] <= 0 <= reduction.data.high[0]:
         curves = _curves_through_origin(basis)
-        shares, floor, tied = _solve(factor[:, :-1] @ curves, reduction.targets, cutoff)
-        constant, weights = curves[0] @ shares, curves[1:] @ shares
+        found = _solve(reduction, terms @ curves)
+        constant, weights = curves[0] @ found.weights, curves[1:] @ found.weights
     else:
         basis, constant = Basis(basis.raw.centre, basis.scale, basis.degree), 0.0
-        weights, floor, tied = _solve(reduction.root(basis)[:, 1:], reduction.targets, cutoff)
+        found = _solve(reduction, reduction.terms(basis)[:, 1:])
+        weights = found.weights
     line = Line(basis, (float(constant), *weights.tolist()))
-    return Fit(reduction, intercept, line, floor, tied)
+    return Fit(reduction, intercept, line, found.mse, found.tied_terms, found.cutoff)
 
 
 def least_squares(
@@ -137,6 +183,6 @@ def least_squares(
             raise Refusal("fit.underflow", name=column.title, least=MIN_SPREAD)
     with np.errstate(all="ignore"):
         fit = solve(reduce(data, degree, progress), intercept=intercept)
-        if not np.isfinite([*fit.line.weights, fit.line.intercept, fit.floor]).all():
+        if not np.isfinite([*fit.line.weights, fit.line.intercept, fit.min_mse]).all():
             raise Refusal("fit.overflow")
     return fit

@@ -43,11 +43,10 @@ class Basis(Struct, frozen=True):
 
     def terms(self, x: Array) -> Array:
         """(n, d) → (n, size)."""
-        d = len(self.centre)
         terms = np.empty((len(x), self.size), order="F")
         terms[:, 0] = 1
-        for j in range(d):
-            terms[:, 1 + j] = (x[:, j] - self.centre[j]) / self.scale[j]
+        linear = terms[:, 1 : 1 + len(self.centre)]
+        np.divide(np.subtract(x, self.centre, out=linear), self.scale, out=linear)
         for power in range(2, self.degree + 1):
             terms[:, power] = terms[:, power - 1] * terms[:, 1]
         return terms
@@ -116,6 +115,10 @@ class Line(Struct, frozen=True):
     def errors(self, rows: Array) -> Array:
         """e = ŷ − y, for rows of features and y."""
         return self._less(rows[:, :-1], rows[:, -1])
+
+    def residuals(self, rows: Array) -> Array:
+        """y − ŷ: above 0 for a point above the line."""
+        return 0.0 - self.errors(rows)
 
     def _less(self, x: Array, y: Array | float) -> Array:
         terms = self.basis.terms(x)

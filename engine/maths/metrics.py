@@ -9,8 +9,6 @@ import numpy as np
 from engine.maths.least_squares import Fit
 from engine.maths.line import Line, settled
 
-ARRIVED = 1e-6  # of y's spread: close enough for all four readouts to equal OLS's
-
 
 @dataclass(frozen=True, eq=False)
 class Score:
@@ -34,8 +32,7 @@ class Score:
 
     def as_shown(self, mse: float) -> float:
         """For readouts: a run that has arrived at a perfect fit reads 0, and not 5e−11."""
-        arrived = mse <= (ARRIVED * self.fit.y_scale) ** 2
-        return 0.0 if arrived and not self.fit.mse(self.fit.line) else mse
+        return 0.0 if self.fit.is_perfect and mse <= self.fit.arrival_gap**2 else mse
 
     @property
     def shown_mse(self) -> float:
@@ -50,9 +47,14 @@ class Score:
         return self.fit.r2(self.mse)
 
     @cached_property
-    def distance(self) -> float:
-        """From the OLS line (root mean square), as a share of y's spread."""
-        return math.sqrt(self.fit.excess(self.line)) / self.fit.y_scale
+    def gap(self) -> float:
+        """From the best fit, as the root mean square of the difference in ŷ."""
+        return math.sqrt(self.fit.excess(self.line))
+
+    @property
+    def effects(self) -> tuple[float, ...]:
+        """How much one standard deviation of each feature adds to ŷ."""
+        return tuple((self.weights * self.fit.reduction.deviations[:-1]).tolist())
 
     @property
     def sse(self) -> float:
@@ -68,7 +70,7 @@ class Score:
     @property
     def signed_error_sum(self) -> float:
         reduction = self.fit.reduction
-        mean_terms = reduction.root(self.line.basis)[0] * self.line.coefs
+        mean_terms = reduction.terms(self.line.basis)[0] * self.line.coefs
         size = np.abs(mean_terms).sum() + self.fit.y_scale
         return float(settled(mean_terms.sum() - reduction.targets[0], size)) * self.fit.data.n
 

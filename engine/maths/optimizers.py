@@ -1,195 +1,200 @@
-"""The ways to descend: what each does with a gradient, and what is known about its rates."""
+"""The ways to descend. Each holds its rule, that rule on paper and in numpy, and its rates."""
 
 import math
-from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
+from engine.limits import MAX_STEPS
+from engine.maths.closed_form import ClosedForm, gaps_by_direction, steps_to_shrink
 from engine.maths.dataset import Array
-from engine.maths.descent import Descent, OptimizerName, loss_weight
-from engine.maths.landscape import Landscape
-from engine.maths.metrics import ARRIVED
-from engine.maths.modes import Modes, steps_to_shrink
+from engine.maths.optimizer import OPTIMIZERS, Memory, Optimizer, Worked, Zone
+from engine.maths.quadratic import Quadratic
 
-Steering = Callable[[Array], Array]  # gradient → direction; it may remember earlier gradients
-AUTO_SHARE = 0.15  # of the limit: the steepest direction then shrinks to 70% a step
-LOOPED_AUTO_STEPS = 20_000  # Auto keeps a run that must be stepped through this short
-ADAM_DECAYS, ADAM_EPSILON = (0.9, 0.999), 1e-8
+__all__ = ["OPTIMIZERS", "Batch"]
+_AUTO_SHARE = 0.15  # of the limit: the steepest direction then shrinks to 70% a step
+_EPSILON = 1e-8  # keeps a division away from 0
 
 
-class Zone(NamedTuple):
-    name: str
-    below: float
+class Batch(Optimizer):
+    """Every point, every step, straight downhill."""
+
+    name, most_auto_steps = "batch", MAX_STEPS
+    code = ("{theta} = {theta} - rate * d{n}",)
+
+    def direction(self, gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+        return gradient, memory
+
+    def limit(self, bowl: Quadratic) -> float:
+        return bowl.rate_limit
+
+    def zones(self, bowl: Quadratic) -> tuple[Zone, ...]:
+        shares = {"slow": 1 / 20, "steady": 1 / 2, "zigzags": 1, "diverges": math.inf}
+        return tuple(Zone(name, share * bowl.rate_limit) for name, share in shares.items())
+
+    def closed_form(self, bowl: Quadratic, start: Array, rate: float) -> ClosedForm:
+        return ClosedForm(bowl, start, rate)
+
+    def steps_to_within(self, bowl: Quadratic, start: Array, rate: float, gap: float) -> float:
+        return ClosedForm(bowl, start, rate).steps_to_within(gap)
+
+    def auto_rate(self, bowl: Quadratic, start: Array) -> float:
+        return _AUTO_SHARE * bowl.rate_limit
 
 
-class Batch:
-    """Every point, every step, straight downhill. The others change one of those."""
+@dataclass(frozen=True)
+class Stochastic(Optimizer):
+    """Straight downhill, as judged from one point at a time."""
 
-    def __init__(self, landscape: Landscape, descent: Descent) -> None:
-        self.landscape, self.descent = landscape, descent
-        self.start = landscape.start(descent)
+    seed: int
+    name, most_auto_steps, code = "stochastic", 20_000, Batch.code
 
-    def steering(self) -> Steering:
-        return lambda gradient: gradient
+    def direction(self, gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+        return gradient, memory
 
-    @property
-    def batch_size(self) -> int:
-        return self.landscape.fit.data.n
-
-    @property
-    def steps_per_epoch(self) -> int:
-        return math.ceil(self.landscape.fit.data.n / self.batch_size)
-
-    @property
-    def limit(self) -> float | None:
-        """The exact rate above which it diverges, where there is one."""
-        return self.landscape.limit
-
-    @property
-    def zones(self) -> tuple[Zone, ...]:
-        limit = self.landscape.limit
-        return (
-            Zone("slow", limit / 20),
-            Zone("steady", limit / 2),
-            Zone("zigzags", limit),
-            Zone("diverges", math.inf),
-        )
-
-    def may_diverge(self, rate: float) -> bool:
-        """Whether `rate` lies in the last of the zones."""
-        return bool(self.zones) and rate > self.zones[-2].below
-
-    def auto_rate(self) -> float:
-        return AUTO_SHARE * self.landscape.limit
-
-    def auto_steps(self, rate: float) -> float:
-        arrived = ARRIVED * self.landscape.fit.y_scale
-        steps = Modes(self.landscape, self.start, rate).steps_to_within(arrived)
-        return math.inf if steps is None else steps
-
-
-class Momentum(Batch):
-    def steering(self) -> Steering:
-        velocity = np.zeros_like(self.start)
-
-        def steer(gradient: Array) -> Array:
-            nonlocal velocity
-            velocity = self.descent.momentum * velocity + gradient
-            return velocity
-
-        return steer
-
-    @property
-    def limit(self) -> float:
-        return (1 + self.descent.momentum) * self.landscape.limit
-
-    @property
-    def zones(self) -> tuple[Zone, ...]:
-        overshoots = (1 - math.sqrt(self.descent.momentum)) ** 2 * self.landscape.limit / 2
-        return Zone("steady", overshoots), Zone("swings", self.limit), Zone("diverges", math.inf)
-
-    def auto_steps(self, rate: float) -> float:
-        # Each direction shrinks by the larger root of f² − (1 + β − rate·curvature)·f + β.
-        beta = self.descent.momentum
-        half = (1 + beta - rate * self.landscape.curvatures) / 2
-        factors = np.clip(np.abs(half + np.sqrt(half**2 - beta + 0j)), 1e-300, 1)
-        amplitudes = Modes(self.landscape, self.start, rate).amplitudes
-        arrived = ARRIVED * self.landscape.fit.y_scale
-        steps = steps_to_shrink(amplitudes, np.log(factors), arrived)
-        return LOOPED_AUTO_STEPS if steps is None else min(steps, LOOPED_AUTO_STEPS)
-
-
-class Adam(Batch):
-    def steering(self) -> Steering:
-        (keep, keep_square), count = ADAM_DECAYS, 0
-        mean = mean_square = np.zeros_like(self.start)
-
-        def steer(gradient: Array) -> Array:
-            nonlocal mean, mean_square, count
-            count += 1
-            mean = keep * mean + (1 - keep) * gradient
-            mean_square = keep_square * mean_square + (1 - keep_square) * gradient**2
-            size = np.sqrt(mean_square / (1 - keep_square**count))
-            return mean / (1 - keep**count) / (size + ADAM_EPSILON)
-
-        return steer
-
-    @property
-    def limit(self) -> None:
-        return None  # a step is about one rate long whatever the gradient, so nothing explodes
-
-    @property
-    def zones(self) -> tuple[Zone, ...]:
-        return ()
-
-    def auto_rate(self) -> float:
-        where = self.landscape
-        way = float(np.abs(where.minimum - self.start).max())
-        # Every coefficient moves by about the rate: that must not throw the line out of sight.
-        room = max(np.linalg.norm(where.gaps(self.start)), where.fit.y_scale)
-        most = float(room / np.linalg.norm(where.root, axis=0).sum())
-        return min(way / 50, most) or most / 1000
-
-    def auto_steps(self, rate: float) -> float:
-        return 1000
-
-
-class MiniBatch(Batch):
-    @property
-    def batch_size(self) -> int:
-        return min(self.descent.batch_size, self.landscape.fit.data.n)
-
-    @property
-    def limit(self) -> None:
-        return None  # it depends on the order in which the points come
-
-    @property
-    def safe_rate(self) -> float:
-        """Below this, not even a batch of the farthest points can enlarge its own error."""
-        return 2 / (loss_weight(self.descent.loss, self.batch_size) * _reach(self.landscape))
-
-    @property
-    def zones(self) -> tuple[Zone, ...]:
-        return Zone("safe", self.safe_rate), Zone("risky", math.inf)
-
-    def auto_rate(self) -> float:
-        return AUTO_SHARE * self.safe_rate
-
-    def auto_steps(self, rate: float) -> float:
-        # On average it follows batch descent; the jitter hides the last digits, so stop sooner.
-        return min(super().auto_steps(self.average_rate(rate)) / 2, LOOPED_AUTO_STEPS)
-
-    def average_rate(self, rate: float) -> float:
-        """The rate at which batch descent takes the step that this takes on average."""
-        return rate * (loss_weight(self.descent.loss, self.batch_size) / self.landscape.weight)
-
-
-class Stochastic(MiniBatch):
-    @property
-    def batch_size(self) -> int:
+    def points_a_step(self, n: int) -> int:
         return 1
 
+    def on(self, n: int) -> Optimizer:
+        return Batch() if self.points_a_step(n) == n else self
 
-@lru_cache(maxsize=8)
-def _reach(landscape: Landscape) -> float:
-    """The largest squared length of one point's terms."""
-    terms = (landscape.terms(block.rows[:, :-1]) for block in landscape.fit.data.blocks)
-    return max(float(np.sum(block**2, axis=1).max()) for block in terms)
+    def _times_mse(self, bowl: Quadratic) -> float:
+        return bowl.loss.times_mse(self.points_a_step(bowl.data.n))
+
+    def zones(self, bowl: Quadratic) -> tuple[Zone, ...]:
+        # In the first, not even a batch of the farthest point can enlarge its own error.
+        safe = 1 / (self._times_mse(bowl) * bowl.farthest_point)
+        return Zone("safe", safe), Zone("risky", math.inf)
+
+    def steps_to_within(self, bowl: Quadratic, start: Array, rate: float, gap: float) -> float:
+        batch_rate = rate * (self._times_mse(bowl) / bowl.times_mse)  # the same step on average
+        return Batch().steps_to_within(bowl, start, batch_rate, gap)
+
+    def keeps_jittering(self, bowl: Quadratic) -> bool:
+        return not bowl.fit.is_perfect
+
+    def auto_rate(self, bowl: Quadratic, start: Array) -> float:
+        return _AUTO_SHARE * self.zones(bowl)[0].below
+
+    def auto_steps(self, bowl: Quadratic, start: Array, rate: float) -> float:
+        steps = super().auto_steps(bowl, start, rate)
+        return steps / 2 if self.keeps_jittering(bowl) else steps  # jitter hides the last digits
 
 
-OPTIMIZERS: dict[OptimizerName, type[Batch]] = {
-    "batch": Batch,
-    "stochastic": Stochastic,
-    "mini-batch": MiniBatch,
-    "momentum": Momentum,
-    "adam": Adam,
-}
+@dataclass(frozen=True)
+class MiniBatch(Stochastic):
+    """The same, from a few points at a time."""
+
+    batch_size: int
+    name = "mini-batch"
+
+    def points_a_step(self, n: int) -> int:
+        return min(self.batch_size, n)
 
 
-def optimizer_for(landscape: Landscape, descent: Descent) -> Batch:
-    optimizer = OPTIMIZERS[descent.optimizer](landscape, descent)
-    if isinstance(optimizer, MiniBatch) and optimizer.steps_per_epoch == 1:
-        return Batch(landscape, descent)  # a batch of every point, so the exact limit holds
-    return optimizer
+@dataclass(frozen=True)
+class Momentum(Optimizer):
+    """A share of each step carries into the next."""
+
+    momentum: float
+    name, remembers, most_auto_steps = "momentum", ("velocity",), 20_000
+    code = (
+        "velocity_{n} = momentum * velocity_{n} + d{n}",
+        "{theta} = {theta} - rate * velocity_{n}",
+    )
+
+    def direction(self, gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+        velocity = self.momentum * memory[0] + gradient
+        return velocity, (velocity,)
+
+    def worked(self, gradient: float, old: Array, new: Array, step: int) -> Iterator[Worked]:
+        yield "v ← {} × {} + {} = {}", self.momentum, old[0], gradient, new[0]
+
+    def code_constants(self) -> list[str]:
+        return [f"momentum = {float(self.momentum)!r}"]
+
+    def limit(self, bowl: Quadratic) -> float:
+        return (1 + self.momentum) * bowl.rate_limit
+
+    def zones(self, bowl: Quadratic) -> tuple[Zone, ...]:
+        steady = Zone("steady", (1 - math.sqrt(self.momentum)) ** 2 * bowl.rate_limit / 2)
+        return steady, Zone("swings", self.limit(bowl)), Zone("diverges", math.inf)
+
+    def steps_to_within(self, bowl: Quadratic, start: Array, rate: float, gap: float) -> float:
+        # Each direction shrinks by the larger root of f² − (1 + β − rate·curvature)·f + β.
+        half = np.abs(1 + self.momentum - rate * bowl.curvatures) / 2
+        factors = np.clip(np.abs(half + np.sqrt(half**2 - self.momentum + 0j)), 1e-300, 1)
+        return steps_to_shrink(gaps_by_direction(bowl, start), np.log(factors), gap)
+
+    def auto_rate(self, bowl: Quadratic, start: Array) -> float:
+        return Batch().auto_rate(bowl, start)
+
+
+class Adam(Optimizer):
+    """The running mean of the gradient, m, over the root of that of its square, v."""
+
+    name, remembers = "adam", ("m", "v")
+    code = (
+        "m_{n} = beta1 * m_{n} + (1 - beta1) * d{n}",
+        "v_{n} = beta2 * v_{n} + (1 - beta2) * d{n} ** 2",
+        "direction = m_{n} / (1 - beta1 ** ({step} + 1))",
+        "size = np.sqrt(v_{n} / (1 - beta2 ** ({step} + 1)))",
+        "{theta} = {theta} - rate * direction / (size + epsilon)",
+    )
+    _BETA1, _BETA2 = 0.9, 0.999
+
+    def _corrected(self, m: Array, v: Array, step: int) -> tuple[Array, Array]:
+        """Both means start at 0, which makes the early ones too small."""
+        return m / (1 - self._BETA1 ** (step + 1)), v / (1 - self._BETA2 ** (step + 1))
+
+    def direction(self, gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+        m = self._BETA1 * memory[0] + (1 - self._BETA1) * gradient
+        v = self._BETA2 * memory[1] + (1 - self._BETA2) * gradient**2
+        mean, mean_square = self._corrected(m, v, step)
+        return mean / (np.sqrt(mean_square) + _EPSILON), (m, v)
+
+    def worked(self, gradient: float, old: Array, new: Array, step: int) -> Iterator[Worked]:
+        m, v = self._corrected(new[0], new[1], step)
+        yield "m / √v = {} / (√{} + {}) = {}", m, v, _EPSILON, m / (np.sqrt(v) + _EPSILON)
+
+    def code_constants(self) -> list[str]:
+        return [f"beta1, beta2, epsilon = {self._BETA1}, {self._BETA2}, {_EPSILON}"]
+
+
+class RMSProp(Optimizer):
+    """The gradient over the root of the running mean of its square, v."""
+
+    name, remembers, most_auto_steps = "rmsprop", ("v",), 50_000
+    code = (
+        "v_{n} = decay * v_{n} + (1 - decay) * d{n} ** 2",
+        "{theta} = {theta} - rate * d{n} / (np.sqrt(v_{n}) + epsilon)",
+    )
+    _DECAY = 0.9
+
+    def direction(self, gradient: Array, memory: Memory, step: int) -> tuple[Array, Memory]:
+        v = self._DECAY * memory[0] + (1 - self._DECAY) * gradient**2
+        return gradient / (np.sqrt(v) + _EPSILON), (v,)
+
+    def worked(self, gradient: float, old: Array, new: Array, step: int) -> Iterator[Worked]:
+        yield "v ← {} × {} + {} × {}² = {}", self._DECAY, old[0], 0.1, gradient, new[0]
+        yield (
+            "{} / (√{} + {}) = {}",
+            gradient,
+            new[0],
+            _EPSILON,
+            gradient / (new[0] ** 0.5 + _EPSILON),
+        )
+
+    def code_constants(self) -> list[str]:
+        return [f"decay, epsilon = {self._DECAY}, {_EPSILON}"]
+
+    def keeps_jittering(self, bowl: Quadratic) -> bool:
+        return True  # each parameter ends up hopping to and fro by the rate
+
+    def auto_rate(self, bowl: Quadratic, start: Array) -> float:
+        unseen = float(bowl.fit.landing_gap / bowl.term_sizes.sum())
+        return max(unseen, self.auto_steps(bowl, start, 1) / self.most_auto_steps)
+
+    def auto_steps(self, bowl: Quadratic, start: Array, rate: float) -> float:
+        return 1.5 * float(np.abs(bowl.minimum - start).max()) / rate

@@ -61,8 +61,8 @@ class Reduction:
         r = np.sign(self.factor[1, 1]) * self.factor[1, -1] / self.deviations[-1]
         return float(settled(np.clip(r, -1, 1), 1))
 
-    def root(self, basis: Basis) -> Array:
-        """The reduced rows' terms in `basis`: rootᵀ·root = mean(termsᵀ·terms)."""
+    def terms(self, basis: Basis) -> Array:
+        """The reduced rows' terms in `basis`: their products sum to the mean of the points' own."""
         return self.factor[:, :-1] @ conversion(basis, self.basis)
 
     @property
@@ -71,9 +71,21 @@ class Reduction:
         return self.factor[:, -1] + self.y_centre * self.factor[:, 0]
 
     def mse(self, line: Line) -> float:
-        errors = self.root(line.basis) @ line.coefs - self.targets
+        errors = self.terms(line.basis) @ line.coefs - self.targets
         errors = settled(errors, np.linalg.norm(self.targets))
         return float(errors @ errors)
+
+    def distinct_x(self, most: int, *, apart_from_zero: bool = False) -> int:
+        """How many different x there are, counted no further than `most`."""
+        mix, seen = np.random.default_rng(0).uniform(1, 2, self.data.d), set[float]()
+        for block in self.data.blocks:
+            x = block.rows[:, :-1]
+            x = x[x.any(axis=1)] if apart_from_zero else x
+            names = ((x - self.basis.centre) / self.basis.scale * mix).sum(axis=1)  # one for each x
+            seen.update(np.unique(names)[:most].tolist())
+            if len(seen) >= most:
+                return most
+        return len(seen)
 
     def up_to(self, degree: int) -> "Reduction":
         """The same points for a curve of lower degree."""

@@ -7,15 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from engine.maths.dataset import Array, Dataset
-from engine.maths.descent import Descent
 from engine.maths.holdout import Split, errors_by_degree, split
-from engine.maths.landscape import Landscape, landscape
 from engine.maths.least_squares import Fit, least_squares
 from engine.maths.line import Line
+from engine.maths.losses import LOSSES
 from engine.maths.mae_line import least_absolute
 from engine.maths.metrics import Score
+from engine.maths.quadratic import Quadratic, quadratic
 from engine.maths.reduction import Reduction, reduce
-from engine.maths.runs import Run, descend
+from engine.maths.runs import Run, start_run
+from engine.maths.settings import Descent
 from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
 from engine.rounding import round_to_about
@@ -31,7 +32,7 @@ class Analysis:
     test: Reduction | None = None
     by_degree: Array | None = None
     mae_line: Line | None = None
-    landscape: Landscape | None = None  # for descent and the learner's own line
+    objective: Quadratic | None = None  # for descent and the learner's own line
     runs: tuple[Run, ...] = ()  # the present one, then those pinned
     guesses: tuple[Score, ...] = ()  # likewise
 
@@ -47,15 +48,33 @@ class Analysis:
     def steps_per_epoch(self) -> int:
         return self.runs[0].steps_per_epoch if self.runs else 1
 
-    @cached_property
+    @property
     def last_step(self) -> int:
         """The timeline counts the present run's steps, until the longest run has ended."""
         pace = self.steps_per_epoch
         return max((math.ceil(r.steps * pace / r.steps_per_epoch) for r in self.runs), default=0)
 
+    def _computed_of(self, run: Run) -> int:
+        return run.computed * self.steps_per_epoch // run.steps_per_epoch
+
+    @property
+    def unfinished(self) -> list[Run]:
+        return [run for run in self.runs if run.status == "running"]
+
+    @property
+    def computed_step(self) -> int:
+        """How far along the timeline every run can be read."""
+        return min(map(self._computed_of, self.unfinished), default=self.last_step)
+
+    def compute(self, progress: Progress = unwatched, until: float = math.inf) -> None:
+        """Takes the runs on side by side. Another thread may read them meanwhile."""
+        while (runs := self.unfinished) and self.computed_step < until:
+            progress(self.computed_step / max(self.last_step, 1))
+            min(runs, key=self._computed_of).advance()
+
     def step_of(self, run: Run, step: int) -> int:
         """Runs race epoch by epoch, however many steps each takes to an epoch."""
-        return min(step * run.steps_per_epoch // self.steps_per_epoch, run.steps)
+        return min(step * run.steps_per_epoch // self.steps_per_epoch, run.computed)
 
 
 def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
@@ -94,7 +113,14 @@ def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
 def analyse(
     experiment: Experiment, known: Analysis | None = None, progress: Progress = unwatched
 ) -> Analysis:
-    """Whatever in `known` still holds is used again."""
+    """With every run computed to its end."""
+    found = begin_analysis(experiment, known, progress)
+    found.compute(progress)
+    return found
+
+
+def begin_analysis(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
+    """Its runs may still have to be computed. Whatever in `known` still holds is used again."""
     with np.errstate(all="ignore"):
         found = _fitted(experiment, known, progress)
         if (fit := found.fit) is None:
@@ -107,7 +133,7 @@ def analyse(
 
         def run(descent: Descent) -> Run:
             try:
-                return done.get(descent) or descend(fit, descent, progress)
+                return done.get(descent) or start_run(fit, descent, progress)
             except Refusal as refusal:
                 if descent is experiment.descent:
                     raise
@@ -116,11 +142,11 @@ def analyse(
         try:
             if experiment.method == "gd":
                 runs = tuple(map(run, (experiment.descent, *experiment.pinned_runs)))
-                return replace(found, runs=runs, landscape=runs[0].landscape)
+                return replace(found, runs=runs, objective=runs[0].objective)
             if experiment.method == "mine":
-                where = landscape(fit, "mse", False)
-                where.root  # noqa: B018 - refuses here, not in the middle of drawing
-                return replace(found, guesses=_guesses(experiment, fit), landscape=where)
+                bowl = quadratic(fit, LOSSES["mse"], False)
+                bowl.reduced_terms  # noqa: B018 - refuses here, not in the middle of drawing
+                return replace(found, guesses=_guesses(experiment, fit), objective=bowl)
         except Refusal as refusal:
             return replace(found, problem=refusal.message)
         return found

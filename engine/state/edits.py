@@ -11,6 +11,7 @@ from engine.limits import MAX_PINS
 from engine.maths.dataset import Indices
 from engine.maths.line import Line
 from engine.maths.optimizers import Batch
+from engine.maths.runs import Run
 from engine.rounding import round_down, round_up
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
@@ -29,12 +30,18 @@ def remove_points(experiment: Experiment, indices: Sequence[int] | Indices) -> E
 
 
 def set_degree(experiment: Experiment, degree: int) -> Experiment:
-    """Raw powers of x are hopeless for descent, so a curve turns Standardize on."""
-    curving = degree > 1 and experiment.model.degree == 1
     changed = experiment.with_model(degree=degree)
     if changed.descent.start == "chosen" and degree != experiment.model.degree:
-        changed = changed.with_descent(start="zero", start_line=None)
-    return changed.with_descent(standardize=True) if curving else changed
+        return changed.with_descent(start="zero", start_line=None)
+    return changed
+
+
+def set_descent(experiment: Experiment, run: Run | None, **changes: Any) -> Experiment:
+    """A rate or epochs chosen while Auto has Standardize on are meant for that, so it stays on."""
+    leaves_auto = changes.get("rate") or changes.get("epochs")
+    if leaves_auto and run and run.objective.standardized and run.descent == experiment.descent:
+        changes = {"standardize": True} | changes
+    return experiment.with_descent(**changes)
 
 
 def start_from(experiment: Experiment, line: Line) -> Experiment:
@@ -49,7 +56,8 @@ def pin(scene: Scene) -> Experiment:
     """Keeps the present run, with Auto turned into its numbers, or the present guess."""
     experiment, run = scene.experiment, scene.analysis.run
     if run:
-        kept = structs.replace(run.descent, rate=run.rate, epochs=run.epochs)
+        numbers = {"rate": run.rate, "epochs": run.epochs}
+        kept = structs.replace(run.descent, standardize=run.objective.standardized, **numbers)
         return replace(experiment, pinned_runs=(*experiment.pinned_runs, kept))
     return replace(experiment, pinned_guesses=(*experiment.pinned_guesses, scene.scores[0].line))
 
@@ -66,8 +74,9 @@ def unpin(experiment: Experiment, position: int | None = None) -> Experiment:
 def race(scene: Scene) -> Experiment:
     """Batch descent at the Auto rate, against one rate too small and one too large."""
     run = scene.analysis.runs[0]
-    plain = structs.replace(run.descent, optimizer="batch", rate=None, epochs=None)
-    batch = Batch(run.landscape, plain)
-    rates = round_down(batch.auto_rate() / 100, 1), round_up(1.08 * run.landscape.limit, 2)
+    bowl, auto = run.objective, {"rate": None, "epochs": None}
+    plain = structs.replace(run.descent, optimizer="batch", standardize=bowl.standardized, **auto)
+    steady = Batch().auto_rate(bowl, run.start)
+    rates = round_down(steady / 100, 1), round_up(1.08 * bowl.rate_limit, 2)
     pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
     return replace(scene.experiment, descent=plain, pinned_runs=pins)

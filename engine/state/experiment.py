@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, structs
 
 from engine.maths.dataset import Dataset
-from engine.maths.descent import Descent, Seed
 from engine.maths.line import Degree, Line
+from engine.maths.settings import Descent, Seed
 from engine.messages import Message, Text
 
 if TYPE_CHECKING:

@@ -28,7 +28,8 @@ class Playhead:
 
     @property
     def step(self) -> int:
-        return min(int(self.position), self._analysis().last_step)
+        """It trails `position` for as long as the run is not computed that far."""
+        return min(int(self.position), self._analysis().computed_step)
 
     def seek(self, step: int) -> None:
         last = self._analysis().last_step if self._is_current() else step
@@ -69,8 +70,8 @@ class Playhead:
             growth = math.log(max(last / _SLOW_STEPS, 1)) / _REST_SECONDS
             quick = self.position >= _SLOW_STEPS
             speed = max(_SLOW_SPEED, growth * self.position) if quick else _SLOW_SPEED
-        if self.position < last:
-            self.position = min(self.position + seconds * speed, last)
+        if self.position < (computed := self._analysis().computed_step):
+            self.position = min(self.position + seconds * speed, computed)
         self.playing = self.position < last
         if not (self.playing or self._notice.is_refusal):
             self._notice.clear()  # how the run ended matters more than "Saved."

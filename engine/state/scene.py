@@ -46,7 +46,7 @@ class Scene:
     def run_step(self) -> int:
         """The present run's own step: it may have ended while pinned runs go on."""
         run = self.analysis.run
-        return min(self.step, run.steps) if run else 0
+        return min(self.step, run.computed) if run else 0
 
     @property
     def position(self) -> Message:
@@ -96,7 +96,7 @@ class Scene:
     def batch(self) -> Indices | None:
         """The points that the coming step learns from, if that is not all of them."""
         run = self.analysis.run
-        batch = run.batch_at(self.run_step) if run and self.run_step < run.steps else None
+        batch = run.schedule.rows(self.run_step) if run and self.run_step < run.steps else None
         return None if batch is None else self.in_data(batch)
 
     def in_data(self, fitted: Indices) -> Indices:

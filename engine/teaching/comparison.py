@@ -7,15 +7,23 @@ from engine.teaching.descent_diagnosis import outcome
 from engine.teaching.numbers import show, show_exact
 
 
-def _run_name(run: Run, runs: tuple[Run, ...]) -> Text:
+def _traits(run: Run) -> list[Text]:
+    descent, scaling = run.descent, "standardized" if run.objective.standardized else "raw"
+    optimizer = Message(f"optimizer.{descent.optimizer}.short")
+    return [
+        optimizer,
+        Message(f"pins.{scaling}"),
+        descent.loss,
+        Message(f"pins.start.{descent.start}"),
+    ]
+
+
+def run_name(run: Run, runs: tuple[Run, ...]) -> Text:
     """Its rate, and the first thing that sets it apart if the runs differ in more than that."""
-    rate = show_exact(run.rate)
-    for setting in "optimizer", "standardize", "loss", "start":
-        if len({getattr(other.descent, setting) for other in runs}) > 1:
-            value = str(getattr(run.descent, setting)).lower()
-            kind = value if setting == "loss" else Message(f"pins.{setting}.{value}")
-            return Message("pins.rate_and", rate=rate, kind=kind)
-    return rate
+    for own, *all_of_them in zip(_traits(run), *map(_traits, runs), strict=True):
+        if len(set(all_of_them)) > 1:
+            return Message("pins.rate_and", rate=show_exact(run.rate), kind=own)
+    return show_exact(run.rate)
 
 
 def comparison(scene: Scene) -> list[list[Text]]:
@@ -30,7 +38,7 @@ def comparison(scene: Scene) -> list[list[Text]]:
         if found.runs:
             run = found.runs[position]
             result = outcome(run, found.step_of(run, scene.step), score)
-            rows.append([_run_name(run, found.runs), *numbers, result])
+            rows.append([run_name(run, found.runs), *numbers, result])
         else:
             rows.append(
                 [str(position) if position else Message("pins.now"), *numbers, show(score.r2)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.limits import MAX_STEPS
-from engine.maths.forecast import LANDED
 from engine.maths.least_squares import Fit
 from engine.maths.metrics import Score
 from engine.messages import Message
@@ -63,6 +62,8 @@ def _solved(score: Score) -> Diagnosis:
     shape = Message(f"shape_of.{shapes.get(fit.data.d, 'hyperplane')}{origin}")
     if score.mse == 0:
         return status("perfect", shape=shape)
+    if fit.is_limited_by_rounding:
+        return status("nearly_solved", mse=show(score.mse))
     return status("solved", shape=shape, mse=show(score.mse))
 
 
@@ -81,7 +82,7 @@ def _guess(score: Score, revealed: Score | None) -> Diagnosis:
     if revealed is None:
         return status("guessing", mse=show(score.mse))
     facts = {"mse": show(score.mse), "best": show(revealed.mse)}
-    if score.distance <= LANDED:
+    if score.gap <= score.fit.landing_gap:
         return status("guess_matches", **facts)
     if revealed.mse == 0:
         return status("guess_off_perfect", **facts)
@@ -95,7 +96,8 @@ def _about_ties(fit: Fit) -> Iterator[Message]:
     """Why the data does not settle every weight, if it does not."""
     data = fit.data
     if fit.tied_terms and data.d == 1:
-        yield Message("status.too_few_for_curve", degree=fit.line.basis.degree)
+        why = "too_bunched" if fit.is_limited_by_rounding else "too_few"
+        yield Message(f"status.{why}_for_curve", degree=fit.line.basis.degree)
         return
     constant = [term for term in fit.tied_terms if data.low[term] == data.high[term]]
     varying = [term for term in fit.tied_terms if term not in constant]

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from engine.limits import MAX_ROWS
 from engine.maths.dataset import Dataset
-from engine.maths.descent import Seed
+from engine.maths.settings import Seed
 from engine.state.experiment import Experiment, Source
 
 Shape = Literal["trend", "outlier", "curve", "none"]

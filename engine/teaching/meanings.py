@@ -5,6 +5,8 @@ from engine.messages import Message, Text
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
 
+_MOST_SENTENCES = 4
+
 
 def amount(value: float, column: Column, digits: int = 4) -> Text:
     """7.65 points."""
@@ -30,7 +32,11 @@ def meaning(scene: Scene, readout: str) -> list[Message]:
     if readout == "W" and scene.experiment.model.degree > 1:
         return [Message("meaning.curve_weights", weights=list(map(show, score.weights)))]
     if readout == "W":
-        each = [_weight(w, x, y) for w, x in zip(score.weights[:10], features, strict=False)]
+        if len(features) > _MOST_SENTENCES:
+            pairs = zip(features, map(show, score.weights), strict=True)
+            each = [Message("working.equals", name=x.title, value=w) for x, w in pairs]
+            return [Message("meaning.all_weights", weights=each)]
+        each = [_weight(w, x, y) for w, x in zip(score.weights, features, strict=False)]
         return each if len(features) == 1 else [Message("meaning.others_fixed"), *each]
     if readout == "b":
         names = [column.title for column in features[:4]] + ["…"] * (len(features) > 4)

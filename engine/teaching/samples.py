@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from engine.maths.dataset import Column, Dataset
-from engine.maths.descent import Descent
+from engine.maths.settings import Descent
 from engine.paths import ASSETS
 from engine.state.experiment import Experiment, Source
 

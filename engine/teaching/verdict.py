@@ -10,6 +10,7 @@ from engine.messages import Message, Text
 class Remedy:
     label: Message
     changes: dict[str, Any]  # to the Descent
+    replays: bool = False  # whether the changed run then plays from its start
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ STANDARDIZE = Remedy(
 ALL_POINTS = Remedy(
     Message("remedy.all_points"), {"optimizer": "batch", "rate": None, "epochs": None}
 )
+WATCH_RAW = Remedy(Message("remedy.watch_raw"), {"standardize": False}, replays=True)
 NO_THRESHOLD = Remedy(Message("remedy.no_threshold"), {"tol": None})
 FROM_ZERO = Remedy(Message("remedy.from_zero"), {"start": "zero"})
 

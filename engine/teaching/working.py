@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.maths.descent import Loss
 from engine.maths.line import settled
 from engine.maths.metrics import Score
 from engine.maths.runs import Run
@@ -14,8 +13,6 @@ from engine.messages import Message, Text
 from engine.state.scene import Scene
 from engine.teaching.naming import feature_name, term_name
 from engine.teaching.numbers import show, show_exact
-
-_DERIVATIVES: dict[Loss, str] = {"mse": "2·mean", "half-mse": "mean", "half-sse": "sum"}
 
 
 class Heading(NamedTuple):
@@ -84,40 +81,37 @@ def _measures(score: Score) -> Iterator[Heading | Text]:
 
 
 def _step(run: Run, step: int) -> Iterator[Heading | Text]:
-    where, over = run.landscape, step == run.steps
-    columns, basis = where.fit.data.columns, where.basis
+    objective, model, over = run.objective, run.objective.model, step == run.steps
+    columns, basis = objective.data.columns, model.basis
     yield Heading(Message("working.end" if over else "working.step", step=step, next=step + 1))
-    if where.standardized and len(columns) == 2:
+    if objective.standardized and len(columns) == 2:
         centre, scale = _operand(basis.centre[0]), _n(basis.scale[0])
         yield Message("working.standardized", centre=centre, scale=scale)
-    elif where.standardized:
-        yield Message("working.scaled_each" if where.first_free else "working.standardized_each")
-    if not over and (batch := run.batch_at(step)) is not None:
+    elif objective.standardized:
+        yield Message("working.standardized_each" if model.has_intercept else "working.scaled_each")
+    if not over and (batch := run.schedule.rows(step)) is not None:
         yield Message("working.batch", count=len(batch))
-    now, after = run.coefs_at(np.array([step, min(step + 1, run.steps)]))
-    slopes = where.gradient(now) if over else run.gradient_at(step)
-    slopes = settled(slopes, where.weight * where.gap_sizes(now) @ np.abs(where.root))
-    terms = [*range(1, basis.size), *range(where.first_free, 1)]
-    plain = run.descent.optimizer not in ("momentum", "adam")
-    for term in terms:
+    _, now, memory = run.state_at(step)
+    gradient = objective.gradient(now) if over else run.gradient_at(step)
+    places = sorted(enumerate(model.free_terms), key=lambda place: not place[1])  # b comes last
+    for at, term in places:
         factor: Text = feature_name(columns, term) if term else ""
-        if isinstance(factor, str) and where.standardized and len(columns) == 2:
+        if isinstance(factor, str) and objective.standardized and len(columns) == 2:
             factor = factor.replace("x", "z")
-        yield Message(
-            "working.derivative" if term else "working.derivative_b",
-            name=term_name(columns, basis.degree, term),
-            rule=_DERIVATIVES[run.descent.loss],
-            factor=factor,
-            value=_n(slopes[term - where.first_free]),
-        )
+        name, rule = term_name(columns, basis.degree, term), objective.loss.worked(factor)
+        yield Message("working.derivative", name=name, rule=rule, value=_n(gradient[at]))
     if over:
         return
-    yield Heading(Message("working.update" if plain else f"working.update_{run.descent.optimizer}"))
-    for term in terms:
-        at, name = term - where.first_free, term_name(columns, basis.degree, term)
-        direction = slopes[at] if plain else (now[at] - after[at]) / run.rate
-        sum_ = f"{_n(now[at])} − {show_exact(run.rate)} × {_operand(direction)} = {_n(after[at])}"
-        yield Message("working.becomes", name=name, value=sum_)
+    yield Heading(Message(f"optimizer.{run.optimizer.name}.rule"))
+    direction, new_memory = run.optimizer.direction(gradient, memory, step)
+    after = settled(now - run.rate * direction, np.abs(now))
+    for at, term in places:
+        old, new = (np.array([array[at] for array in each]) for each in (memory, new_memory))
+        for form, *numbers in run.optimizer.worked(gradient[at], old, new, step):
+            yield form.format(*map(_operand, numbers[:-1]), _n(numbers[-1]))
+        sum_ = f"{_n(now[at])} − {show_exact(run.rate)} × {_operand(direction[at])}"
+        name = term_name(columns, basis.degree, term)
+        yield Message("working.becomes", name=name, value=f"{sum_} = {_n(after[at])}")
 
 
 def point_listing(scene: Scene) -> Listing:
@@ -147,10 +141,8 @@ def point_listing(scene: Scene) -> Listing:
 
 
 def epoch_listing(run: Run) -> Listing:
-    basis = run.landscape.basis
-    names = [
-        term_name(run.landscape.fit.data.columns, basis.degree, k) for k in range(1, basis.size)
-    ]
+    basis, columns = run.objective.model.basis, run.objective.data.columns
+    names = [term_name(columns, basis.degree, k) for k in range(1, basis.size)]
 
     def rows(wanted: range) -> list[list[str]]:
         scores = map(run.score_at, wanted)
@@ -160,4 +152,4 @@ def epoch_listing(run: Run) -> Listing:
         ]
 
     first = Message("working.epoch" if run.steps_per_epoch == 1 else "working.step_column")
-    return Listing((first, *names, "b", "MSE"), run.steps + 1, rows)
+    return Listing((first, *names, "b", "MSE"), run.computed + 1, rows)

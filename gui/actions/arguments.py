@@ -4,7 +4,6 @@ from argparse import Namespace
 from functools import partial
 
 from engine.command_line.options import configured, read_options
-from engine.state import edits
 from engine.state.workspace import Workspace
 from gui.actions.documents import Documents
 from gui.actions.imports import Imports
@@ -22,8 +21,6 @@ def obey(arguments: Namespace, kit: Kit, imports: Imports, documents: Documents)
 
 def _set_up(arguments: Namespace, workspace: Workspace, documents: Documents) -> None:
     experiment, notice = workspace.experiment, workspace.notice.sentences
-    if arguments.degree and experiment.data.d == 1:
-        experiment = edits.set_degree(experiment, arguments.degree)
     workspace.edit(configured(experiment, arguments), amending=True)
     documents.opened(workspace.experiment)
     workspace.show(speed=arguments.speed or workspace.display.speed)

@@ -5,7 +5,7 @@ from typing import Any, get_args
 from msgspec import structs
 
 from engine.limits import MAX_ROWS
-from engine.maths.descent import MAX_SEED
+from engine.maths.settings import MAX_SEED
 from engine.messages import Message
 from engine.teaching.generator import MAX_NOISE, Recipe, Shape, generate
 from engine.teaching.numbers import Range

@@ -7,8 +7,8 @@ from typing import Any, get_args
 import ttkbootstrap as ttk
 
 from engine.limits import MAX_ROWS, MAX_STEPS
-from engine.maths.descent import MAX_MOMENTUM, MAX_SEED, Descent, Loss, OptimizerName, Start
 from engine.maths.line import Line
+from engine.maths.settings import MAX_MOMENTUM, MAX_SEED, Descent, LossName, OptimizerName, Start
 from engine.state import edits
 from engine.teaching.numbers import Range, show
 from gui.panels.rate_control import RateSlider
@@ -30,7 +30,7 @@ class DescentSettings:
         switch = kit.check(
             form,
             "settings.standardize",
-            self._reader("standardize"),
+            self._is_standardized,
             self._writer("standardize"),
             bootstyle="round-toggle",
         )
@@ -56,7 +56,16 @@ class DescentSettings:
 
     def _writer(self, setting: str) -> Callable[[Any], None]:
         workspace = self._workspace
-        return lambda value: workspace.edit(workspace.experiment.with_descent(**{setting: value}))
+
+        def write(value: Any) -> None:
+            run = workspace.analysis.run
+            workspace.edit(edits.set_descent(workspace.experiment, run, **{setting: value}))
+
+        return write
+
+    def _is_standardized(self) -> bool:
+        run, chosen = self._workspace.analysis.run, self._descent.standardize
+        return bool(run and run.objective.standardized) if chosen is None else chosen
 
     def _uses_rare(self) -> bool:
         return any(getattr(self._descent, name) != getattr(Descent(), name) for name in _RARE)
@@ -103,41 +112,46 @@ class DescentSettings:
         form.labelled(name, make, applies)
 
     def _choice(
-        self, form: Form, name: str, values: object, change: Callable[[Any], None] | None = None
+        self,
+        form: Form,
+        name: str,
+        values: object,
+        change: Callable[[Any], None] | None = None,
+        suffix: str = "",
     ) -> None:
         make = partial(
             choice,
             self._kit,
             options=lambda: get_args(values),
-            label=lambda value: self._kit.say(f"{name}.{value}"),
+            label=lambda value: self._kit.say(f"{name}.{value}{suffix}"),
             value=self._reader(name),
             change=change or self._writer(name),
         )
         form.labelled(name, make)
 
     def _add_rare(self, form: Form) -> None:
-        def uses(*optimizers: str) -> Condition:
-            return lambda: self._descent.optimizer in optimizers
+        def uses(setting: str) -> Condition:
+            return lambda: setting in self._descent.optimizer_settings
 
         def is_seeded() -> bool:
-            return self._descent.start == "random" or bool(uses("stochastic", "mini-batch")())
+            return self._descent.start == "random" or bool(uses("seed")())
 
-        self._choice(form, "loss", Loss)
+        self._choice(form, "loss", LossName)
         self._choice(form, "start", Start, self._choose_start)
         for name in "start_w", "start_b":
             self._add_start_field(form, name)
         form.add("continue", self._kit.command_button(form, "continue"))
         self._number(form, "threshold", "tol", _POSITIVE, lambda: True, optional=True)
-        self._choice(form, "optimizer", OptimizerName)
+        self._choice(form, "optimizer", OptimizerName, suffix=".name")
         self._number(
-            form, "batch_size", "batch_size", Range(1, MAX_ROWS, whole=True), uses("mini-batch")
+            form, "batch_size", "batch_size", Range(1, MAX_ROWS, whole=True), uses("batch_size")
         )
         self._number(form, "momentum", "momentum", Range(0, MAX_MOMENTUM), uses("momentum"))
         self._number(form, "seed", "seed", Range(0, MAX_SEED, whole=True), is_seeded)
 
     def _start_line(self) -> Line | None:
         run = self._workspace.analysis.run
-        return run.landscape.line_of(run.optimizer.start) if run else None
+        return run.objective.model.line_of(run.start) if run else None
 
     def _choose_start(self, start: Start) -> None:
         line = self._start_line() if start == "chosen" else None

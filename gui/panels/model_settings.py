@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.limits import MAX_DEGREE
-from engine.maths.descent import MAX_SEED
+from engine.maths.settings import MAX_SEED
 from engine.state import edits
 from engine.state.experiment import MAX_HOLDOUT, Model
 from engine.teaching.numbers import Range

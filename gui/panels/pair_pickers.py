@@ -26,12 +26,12 @@ class PairPickers(ttk.Frame):
         kit.shown_if(kit.controls["pair.1"], needs_both)
 
     def _terms(self) -> Iterable[int]:
-        where = self._workspace.scene.analysis.landscape
+        where = self._workspace.scene.analysis.objective
         return free_terms(where) if where else ()
 
     def _term_on(self, side: int) -> int:
         scene = self._workspace.scene
-        where = scene.analysis.landscape
+        where = scene.analysis.objective
         return [*chosen_pair(scene, where), 0][side] if where else 0
 
     def _label(self, term: int) -> str:

@@ -4,7 +4,7 @@ import tkinter as tk
 
 import ttkbootstrap as ttk
 
-from engine.teaching.naming import equation
+from engine.teaching.equation import equation
 from gui.kit import Kit
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
@@ -66,7 +66,7 @@ class _Slot(ttk.Frame):
         self._kit.workspace.show(**{f"{self._slot}_plot": name})
 
     def _has_pairs(self) -> bool:
-        where = self._kit.workspace.scene.analysis.landscape
+        where = self._kit.workspace.scene.analysis.objective
         return (
             self.name() in ("map", "bowl", "slice") and where is not None and len(where.minimum) > 2
         )

@@ -5,6 +5,7 @@ import tkinter as tk
 
 from engine.maths.runs import Run
 from engine.rounding import round_to_about
+from engine.state import edits
 from gui.kit import Kit
 from gui.widgets.slider import Slider, Stretch
 
@@ -24,7 +25,13 @@ class RateSlider(Slider):
         self._workspace = kit.workspace
         self._decades = (-4.0, 0.0)
         super().__init__(
-            kit, parent, self._rate_share, self._set, nudge=self._nudge, stretches=self._zones
+            kit,
+            parent,
+            self._rate_share,
+            self._set,
+            nudge=self._nudge,
+            stretches=self._zones,
+            labelled=True,
         )
 
     @property
@@ -35,7 +42,7 @@ class RateSlider(Slider):
         """Powers of ten at the two ends. They stay while the rate and the zones lie well inside."""
         run, (low, high) = self._run, self._decades
         if run and not self._workspace.history.held:
-            edges = [zone.below for zone in run.optimizer.zones[:-1]] or [run.auto_rate]
+            edges = [zone.below for zone in run.zones[:-1]] or [run.auto_rate]
             first, last, rate = map(math.log10, (edges[0], edges[-1], run.rate))
             wanted = min(first - 1.2, last - 2.5, rate), max(last + 1.0, rate)
             if not (
@@ -55,7 +62,7 @@ class RateSlider(Slider):
 
     def _use(self, rate: float) -> None:
         rate = min(max(round_to_about(rate, rate / 10), 1e-300), 1e100)
-        self._workspace.edit(self._workspace.experiment.with_descent(rate=rate))
+        self._workspace.edit(edits.set_descent(self._workspace.experiment, self._run, rate=rate))
 
     def _set(self, share: float) -> None:
         low, high = self._span()
@@ -66,7 +73,7 @@ class RateSlider(Slider):
             self._use((self._workspace.experiment.descent.rate or self._run.rate) * 1.12**way)
 
     def _zones(self) -> list[Stretch]:
-        kit, zones = self._kit, self._run.optimizer.zones if self._run else ()
+        kit, zones = self._kit, self._run.zones if self._run else ()
         return [
             Stretch(
                 self.share_of(below),

@@ -6,6 +6,7 @@ from functools import partial
 import ttkbootstrap as ttk
 
 from engine.messages import Message, Text
+from engine.state import edits
 from engine.state.scene import Scene
 from engine.teaching.diagnosis import Diagnosis, diagnose
 from gui.kit import Kit
@@ -89,4 +90,7 @@ class StatusLine(ttk.Frame):
     def _apply(self, place: int) -> None:
         workspace = self._kit.workspace
         for remedy in self._diagnosis().remedies[place : place + 1]:
-            workspace.edit(workspace.experiment.with_descent(**remedy.changes))
+            run = workspace.analysis.run
+            workspace.edit(edits.set_descent(workspace.experiment, run, **remedy.changes))
+            if remedy.replays:
+                workspace.playhead.put(0, playing=True)

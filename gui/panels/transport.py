@@ -7,7 +7,7 @@ import ttkbootstrap as ttk
 from engine.state.playback import timeline_share, timeline_step
 from gui.kit import Kit
 from gui.widgets.fields import choice
-from gui.widgets.slider import Slider
+from gui.widgets.slider import Slider, Stretch
 
 _SPEEDS = (None, 1, 3, 10, 30, 100, 1000, 10_000, 100_000)
 
@@ -35,6 +35,12 @@ class Transport(ttk.Frame):
         )
         self.position.grid(row=0, column=5, sticky="ew", padx=(kit.gap(16), 0))
         kit.tip(self.position, "tip.epochs")
+
+        def computed() -> list[Stretch]:
+            found, palette = workspace.analysis, kit.palette
+            share = timeline_share(found.computed_step, found.last_step) if found.unfinished else 1
+            return [Stretch(float(share), palette.zones[0]), Stretch(1, palette.grid)]
+
         timeline = Slider(
             kit,
             self,
@@ -43,6 +49,7 @@ class Transport(ttk.Frame):
                 timeline_step(share, workspace.analysis.last_step)
             ),
             nudge=lambda way: workspace.playhead.seek(workspace.playhead.step + way),
+            stretches=computed,
         )
         timeline.grid(row=1, column=5, sticky="ew", padx=kit.gap(8))
         kit.controls["timeline"] = kit.tip(timeline, "tip.timeline")

@@ -14,7 +14,7 @@ from engine.progress import Progress, unwatched
 from engine.state.playback import timeline_step
 from engine.state.scene import NO_POINTS, Scene
 from engine.teaching.comparison import comparison
-from engine.teaching.naming import equation
+from engine.teaching.equation import equation
 from engine.teaching.numbers import show
 from gui.plots.compositor import Compositor
 from gui.plots.gallery import PLOTS, chosen
@@ -87,6 +87,7 @@ def save_image(path: Path, scene: Scene, look: Look, progress: Progress = unwatc
 
 def save_animation(path: Path, scene: Scene, look: Look, progress: Progress = unwatched) -> None:
     """Paced like the timeline: the first steps one by one, then ever faster."""
+    scene.analysis.compute(progress)
     last = scene.analysis.last_step
     steps = sorted({timeline_step(share, last) for share in np.linspace(0, 1, _MOST_FRAMES)})
     sheet = Sheet(scene, look, dpi=90)

@@ -33,7 +33,7 @@ def choices(scene: Scene, slot: str) -> list[str]:
         return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
     if scene.score is None:
         return []
-    where = found.landscape
+    where = found.objective
     upper: dict[str, object] = {
         "weights": scene.data.d > 2,
         "map": where and len(where.minimum) > 1,

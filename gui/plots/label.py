@@ -66,3 +66,29 @@ class Label(Text):
             x, y = self.get_transform().transform(self.get_position())
             if abs(x) < 1e6 and abs(y) < 1e6:
                 renderer.draw_image(renderer.new_gc(), round(x) + left, round(y) + bottom, pixels)
+
+
+class Number(Label):
+    """For text that changes at every frame: it is put together from stamps of its characters."""
+
+    def _stamped(self, dpi: float) -> tuple[NDArray[np.uint8], int, int]:
+        font = ("fontproperties", self.get_fontproperties()), ("color", self.get_color())
+        pixels = np.hstack([_cell(character, font, dpi) for character in self.get_text()])
+        across = {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
+        return pixels, -round(across * pixels.shape[1]), -len(pixels) // 2
+
+
+@lru_cache(maxsize=400)
+def _cell(character: str, style: Style, dpi: float) -> NDArray[np.uint8]:
+    """As wide as the character's advance, and of one height for all."""
+    text = Text(0, 0, character, transform=IdentityTransform(), parse_math=False, **dict(style))
+    text.set_figure(_scratch(dpi))
+    font, ruler = text.get_fontproperties(), RendererAgg(1, 1, dpi)
+    with_it, without = (
+        ruler.get_text_width_height_descent(f"|{each}|", font, False)[0] for each in (character, "")
+    )
+    em = font.get_size_in_points() * dpi / 72
+    renderer = RendererAgg(max(round(with_it - without), 1), math.ceil(1.3 * em), dpi)
+    text.set_position((0, round(0.28 * em)))
+    text.draw(renderer)
+    return np.asarray(renderer.buffer_rgba())[::-1].copy()

@@ -33,7 +33,7 @@ class LossBowl(SpacePlot):
         self._sides: tuple[Axis, ...] = ()
 
     def update(self, scene: Scene) -> None:
-        where = scene.analysis.landscape
+        where = scene.analysis.objective
         assert where is not None
         if (plan := (scene.analysis, scene.display.pair, scene.held)) != self._planned:
             self._planned, self._surface = plan, loss_space.surface_of(scene, where)
@@ -52,7 +52,7 @@ class LossBowl(SpacePlot):
             self._trails.advance(scene, self._lifted(places))
 
     def _measure(self, scene: Scene) -> tuple[Axis, ...]:
-        surface, where = self._surface, self._surface.landscape
+        surface, where = self._surface, self._surface.objective
         low, high = map(surface.project, loss_space.region(scene.analysis, where))
         half = np.maximum(surface.minimum - low, high - surface.minimum)
         half = np.full(2, half.max()) if where.standardized else half

@@ -44,7 +44,7 @@ class LossCurve(FlatPlot):
         if self.still.changed(self.framing, found):
             routes = [
                 self._places(
-                    run.landmarks * self._pace / run.steps_per_epoch, run.mse_at(run.landmarks)
+                    run.landmarks() * self._pace / run.steps_per_epoch, run.mse_at(run.landmarks())
                 )
                 for run in found.runs
             ]
@@ -77,7 +77,7 @@ class LossCurve(FlatPlot):
         assert found.best is not None
         if not held or not self._last:
             self._last, self._pace = max(found.last_step, 1), found.steps_per_epoch
-        curves = [_log(run.mse_at(run.landmarks)) for run in found.runs]
+        curves = [_log(run.mse_at(run.landmarks())) for run in found.runs]
         start = max(max(curve[0] for curve in curves), float(_log(found.best.fit.y_scale**2)) - 4)
         low = max(float(_log(found.best.mse)), start - _DEEPEST)
         high = max(start, low, *(curve.max() for curve in curves))

@@ -7,7 +7,6 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 
 from engine.maths.dataset import Array
-from engine.maths.forecast import LANDED
 from engine.maths.loss_surface import Surface
 from engine.state.scene import Scene
 from gui.plots import loss_space
@@ -49,7 +48,7 @@ class LossMap(FlatPlot):
         self._planned: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
-        where = scene.analysis.landscape
+        where = scene.analysis.objective
         assert where is not None
         plan = scene.analysis, scene.display.pair, scene.held, self.size
         if plan != self._planned:
@@ -67,7 +66,7 @@ class LossMap(FlatPlot):
             self.place(self._arrow, self._downhill(scene, places[0]))
 
     def _frame(self, scene: Scene) -> None:
-        surface, where = self.surface, self.surface.landscape
+        surface, where = self.surface, self.surface.objective
         low, high = map(surface.project, loss_space.region(scene.analysis, where))
         subject = loss_space.subject_of(where, surface.pair)
         low, high = self._view.around(low, high, subject, held=scene.held)
@@ -87,11 +86,11 @@ class LossMap(FlatPlot):
 
     def _downhill(self, scene: Scene, place: Array) -> Array | None:
         """An arrow along the step that plain descent would take. It shrinks near the minimum."""
-        where, score = self.surface.landscape, scene.scores[0]
+        where, score = self.surface.objective, scene.scores[0]
         inside = ((self.low <= place) & (place <= self.high)).all()
-        if not inside or score.mse - score.fit.floor <= (LANDED * score.fit.y_scale) ** 2:
+        if not inside or score.gap <= score.fit.landing_gap:
             return None
-        slope = self.surface.project(where.gradient(where.coefs_of(score.line)))
+        slope = self.surface.project(where.gradient(where.model.theta_of(score.line)))
         on_screen = -slope / (self.high - self.low) * self.axes.bbox.size
         if not 0 < np.abs(on_screen).max() < np.inf:
             return None

@@ -28,10 +28,13 @@ class LossSlice(FlatPlot):
         self._planned: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
-        where = scene.analysis.landscape
+        where = scene.analysis.objective
         assert where is not None
         term = loss_space.chosen_pair(scene, where)[0]
-        position, plan = term - where.first_free, (scene.analysis, term, scene.held, self.size)
+        position, plan = (
+            term - where.model.free_terms.start,
+            (scene.analysis, term, scene.held, self.size),
+        )
         if plan != self._planned:
             self._planned = plan
             self._frame(scene, position)
@@ -41,21 +44,21 @@ class LossSlice(FlatPlot):
         values = np.linspace(self.x.low, self.x.high, 80)
         reach = np.array([-0.2, 0.2]) * (self.x.high - self.x.low)
         with np.errstate(all="ignore"):
-            loss, slope = float(where.loss_at(here)), float(where.gradient(here)[position])
+            loss, slope = float(where.value(here)), float(where.gradient(here)[position])
             curve = np.column_stack([values, profile(where, here, position, values)])
             tangent = np.column_stack([here[position] + reach, loss + slope * reach])
         self.place(self._parabola, curve)
         self.place(self._tangent, tangent)
         self.place(self._dot, [here[position], loss])
         self._dot.set_color(self.look.line(scene.experiment.method)["color"])
-        name = term_name(scene.data.columns, where.basis.degree, term)
+        name = term_name(scene.data.columns, where.model.basis.degree, term)
         self.write(self._slope, self.say("plot.tangent", name=name, slope=show(slope)), (0.5, 0.98))
 
     def _frame(self, scene: Scene, position: int) -> None:
-        found, where = scene.analysis, scene.analysis.landscape
+        found, where = scene.analysis, scene.analysis.objective
         assert where is not None
         low, high = (edge[position] for edge in loss_space.region(found, where))
-        start = found.run.optimizer.start if found.run else where.coefs_of(found.guesses[0].line)
+        start = found.run.start if found.run else where.model.theta_of(found.guesses[0].line)
         with np.errstate(all="ignore"):
             lowest = lowest_along(where, start, position)
         beyond = lowest + 0.4 * (
@@ -63,7 +66,7 @@ class LossSlice(FlatPlot):
         )  # so that the start's curve turns in view
         low, high = np.fmin(low, beyond), np.fmax(high, beyond)
         rim = profile(where, where.minimum, position, np.array([low, high])).max()
-        top = min(1.25 * max(float(where.loss_at(start)), rim, 1e-280), 1e300)
+        top = min(1.25 * max(float(where.value(start)), rim, 1e-280), 1e300)
         corners = np.array([low, -0.04 * top]), np.array([high, top])
         subject = loss_space.subject_of(where, position, where.loss)
         (left, bottom), (right, top) = self._view.around(*corners, subject, held=scene.held)

@@ -3,8 +3,8 @@
 import numpy as np
 
 from engine.maths.dataset import Array
-from engine.maths.landscape import Landscape
 from engine.maths.loss_surface import Surface
+from engine.maths.quadratic import Quadratic
 from engine.maths.runs import Run
 from engine.state.analysis import Analysis
 from engine.state.scene import Scene
@@ -15,51 +15,56 @@ Box = tuple[Array, Array]
 _ESCAPED = 8  # times the starting MSE: a diverging path is framed only this far
 
 
-def free_terms(landscape: Landscape) -> range:
+def free_terms(objective: Quadratic) -> range:
     """0 is b, and 1 the first weight."""
-    return range(landscape.first_free, landscape.basis.size)
+    return range(objective.model.free_terms.start, objective.model.basis.size)
 
 
-def chosen_pair(scene: Scene, landscape: Landscape) -> tuple[int, ...]:
+def chosen_pair(scene: Scene, objective: Quadratic) -> tuple[int, ...]:
     """The terms across and up: those asked for, as far as this model has them."""
-    free = free_terms(landscape)
+    free = free_terms(objective)
     wanted = [term for term in (*scene.display.pair, 1, 0, 2) if term in free]
     return tuple(dict.fromkeys(wanted))[:2]
 
 
-def surface_of(scene: Scene, landscape: Landscape) -> Surface:
-    across, up = (term - landscape.first_free for term in chosen_pair(scene, landscape))
-    return Surface(landscape, (across, up))
+def surface_of(scene: Scene, objective: Quadratic) -> Surface:
+    across, up = (term - objective.model.free_terms.start for term in chosen_pair(scene, objective))
+    return Surface(objective, (across, up))
 
 
-def axis_name(say: Catalog, landscape: Landscape, position: int) -> str:
-    columns, degree = landscape.fit.data.columns, landscape.basis.degree
-    name = term_name(columns, degree, position + landscape.first_free)
-    return say("plot.standardized", name=name) if landscape.standardized else say.text(name)
+def axis_name(say: Catalog, objective: Quadratic, position: int) -> str:
+    columns, degree = objective.fit.data.columns, objective.model.basis.degree
+    name = term_name(columns, degree, position + objective.model.free_terms.start)
+    return say("plot.standardized", name=name) if objective.standardized else say.text(name)
 
 
-def route(run: Run, landscape: Landscape) -> Array:
-    """A run's landmarks in this landscape, which a pinned run need not have moved in."""
+def route(run: Run, objective: Quadratic) -> Array:
+    """A run's landmarks in this objective, which a pinned run need not have moved in."""
     with np.errstate(all="ignore"):
-        return np.nan_to_num(landscape.adopt(run.landscape, run.coefs_at(run.landmarks)))
+        return np.nan_to_num(
+            objective.model.converted(run.objective.model, run.theta_at(run.landmarks()))
+        )
 
 
-def positions(scene: Scene, landscape: Landscape) -> Array:
+def positions(scene: Scene, objective: Quadratic) -> Array:
     """Where the present line and each pinned one is now."""
     with np.errstate(all="ignore"):
-        return np.nan_to_num([landscape.coefs_of(score.line) for score in scene.scores])
+        return np.nan_to_num([objective.model.theta_of(score.line) for score in scene.scores])
 
 
-def region(analysis: Analysis, landscape: Landscape) -> Box:
+def region(analysis: Analysis, objective: Quadratic) -> Box:
     """The coefficients worth looking at: starts, paths and the minimum."""
-    visited = [landscape.minimum, *(landscape.coefs_of(guess.line) for guess in analysis.guesses)]
+    visited = [
+        objective.minimum,
+        *(objective.model.theta_of(guess.line) for guess in analysis.guesses),
+    ]
     for run in analysis.runs:
-        mse = run.mse_at(run.landmarks)
-        visited += [*route(run, landscape)[mse <= _ESCAPED * mse[0]]]
+        mse = run.mse_at(run.landmarks())
+        visited += [*route(run, objective)[mse <= _ESCAPED * mse[0]]]
     low, high = np.min(visited, axis=0), np.max(visited, axis=0)
     # At least wide enough for each coefficient to make a plain difference to ŷ.
-    lengths = np.linalg.norm(landscape.root, axis=0)
-    spread = landscape.fit.y_scale / np.where(lengths > 0, lengths, 1)
+    lengths = objective.term_sizes
+    spread = objective.fit.y_scale / np.where(lengths > 0, lengths, 1)
     half = 0.62 * np.maximum(high - low, np.maximum(1.5 * spread, 1e-9 * np.abs(high)))
     return (low + high) / 2 - half, (low + high) / 2 + half
 
@@ -82,6 +87,11 @@ class SteadyBox:
         return self._box
 
 
-def subject_of(landscape: Landscape, *more: object) -> tuple[object, ...]:
+def subject_of(objective: Quadratic, *more: object) -> tuple[object, ...]:
     """What a view is of; when this changes, its old range means nothing."""
-    return landscape.standardized, landscape.first_free, landscape.basis.raw, *more
+    return (
+        objective.standardized,
+        objective.model.free_terms.start,
+        objective.model.basis.raw,
+        *more,
+    )

@@ -102,8 +102,8 @@ class Hover:
         words = f"x = {show_exact(row[0, 0])},  y = {show_exact(row[0, 1])}"
         if score := scene.score:
             with np.errstate(all="ignore"):
-                predicted, error = score.line.predict(row[:, :1])[0], score.line.errors(row)[0]
-            words += "\n" + plot.say("plot.hover", predicted=show(predicted), error=show(error))
+                predicted, gap = score.line.predict(row[:, :1])[0], score.line.residuals(row)[0]
+            words += "\n" + plot.say("plot.hover", predicted=show(predicted), residual=show(gap))
         right, high = row[0] > (plot.low + plot.high) / 2
         self.label.set(ha="right" if right else "left", va="top" if high else "bottom")
         nudge = np.where([right, high], -9, 9) * plot.figure.dpi / 72

@@ -94,7 +94,7 @@ class ResidualPlot(_Scatter):
 
     def _places(self, rows: Array, line: Line) -> Array:
         across = rows[:, 0] if rows.shape[1] == 2 else line.predict(rows[:, :-1])
-        return np.column_stack([across, -line.errors(rows)])
+        return np.column_stack([across, line.residuals(rows)])
 
     def _frame(self, scene: Scene) -> Array:
         best = scene.analysis.best

@@ -36,7 +36,7 @@ class Trails:
             points = places[position : position + 1]
             if position < len(found.runs):
                 run = found.runs[position]
-                passed = np.searchsorted(run.landmarks, found.step_of(run, scene.step))
+                passed = len(run.landmarks(found.step_of(run, scene.step))) - 1
                 points = self._until_gone(np.concatenate([self._routes[position][:passed], points]))
             self._plot.place(artist, points)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.limits import MAX_DEGREE
 from engine.maths.dataset import Array
-from engine.maths.landscape import Landscape
+from engine.maths.quadratic import Quadratic
 from engine.state import edits
 from gui.plots.loss_curve import LossCurve
 from gui.plots.loss_map import LossMap
@@ -37,26 +37,24 @@ class _StartSetter(_Setter):
     """Moves the start of the run, or the learner's own line."""
 
     @abstractmethod
-    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array: ...
+    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array: ...
 
     @abstractmethod
-    def place_of(self, where: Landscape, coefs: Array) -> Array: ...
+    def place_of(self, where: Quadratic, coefs: Array) -> Array: ...
 
-    def _present(self) -> tuple[Landscape, Array] | None:
+    def _present(self) -> tuple[Quadratic, Array] | None:
         found = self.workspace.analysis
-        if found.landscape is None:
+        if found.objective is None:
             return None
         start = (
-            found.run.optimizer.start
-            if found.run
-            else found.landscape.coefs_of(found.guesses[0].line)
+            found.run.start if found.run else found.objective.model.theta_of(found.guesses[0].line)
         )
-        return found.landscape, start
+        return found.objective, start
 
     def set_to(self, at: Array) -> None:
         workspace = self.workspace
         if present := self._present():
-            line = present[0].line_of(self.moved(*present, self.value_at(at)))
+            line = present[0].model.line_of(self.moved(*present, self.value_at(at)))
             if workspace.experiment.method == "mine":
                 workspace.edit(replace(workspace.experiment, guess=line))
             else:
@@ -72,24 +70,24 @@ class _StartSetter(_Setter):
 class MapPointer(_StartSetter):
     plot: LossMap
 
-    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
+    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array:
         return self.plot.surface.placed(value, coefs) if self._is_current(where) else coefs
 
-    def place_of(self, where: Landscape, coefs: Array) -> Array:
+    def place_of(self, where: Quadratic, coefs: Array) -> Array:
         return self.plot.surface.project(coefs) if self._is_current(where) else np.zeros(2)
 
-    def _is_current(self, where: Landscape) -> bool:
-        return len(where.minimum) == len(self.plot.surface.landscape.minimum)
+    def _is_current(self, where: Quadratic) -> bool:
+        return len(where.minimum) == len(self.plot.surface.objective.minimum)
 
 
 class SlicePointer(_StartSetter):
-    def _position(self, where: Landscape) -> int:
-        return chosen_pair(self.workspace.scene, where)[0] - where.first_free
+    def _position(self, where: Quadratic) -> int:
+        return chosen_pair(self.workspace.scene, where)[0] - where.model.free_terms.start
 
-    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
+    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array:
         return np.where(np.arange(len(coefs)) == self._position(where), value[0], coefs)
 
-    def place_of(self, where: Landscape, coefs: Array) -> Array:
+    def place_of(self, where: Quadratic, coefs: Array) -> Array:
         return np.array([coefs[self._position(where)], 0])
 
 

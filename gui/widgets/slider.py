@@ -28,9 +28,10 @@ class Slider(tk.Canvas):
         *,
         nudge: Callable[[int], object],
         stretches: Callable[[], Sequence[Stretch]] | None = None,
+        labelled: bool = False,
     ) -> None:
         super().__init__(parent, width=1, highlightthickness=0, takefocus=True, cursor="hand2")
-        self._kit, self._labelled = kit, stretches is not None
+        self._kit, self._labelled = kit, labelled
         self._on_move, self._on_nudge = move, nudge
         self._stretches = stretches or (lambda: [Stretch(1, kit.palette.zones[0])])
         self._width = 1

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 
 from engine.maths.dataset import Column, Dataset
-from engine.maths.descent import Descent
 from engine.maths.least_squares import least_squares
 from engine.maths.mae_line import least_absolute
 from engine.maths.runs import descend
+from engine.maths.settings import Descent
 from engine.state import edits
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Model
@@ -42,7 +42,7 @@ def whole_run(rows, epochs):
     """From the raw points to every epoch's W, b and MSE."""
     run = descend(least_squares(Dataset.of(rows)), Descent(rate=0.002, epochs=epochs))
     steps = np.arange(epochs + 1)
-    return run.coefs_at(steps), run.mse_at(steps)
+    return run.theta_at(steps), run.mse_at(steps)
 
 
 def engine(sizes):

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from engine.maths.dataset import Column, Dataset
-from engine.maths.descent import Descent
+from engine.maths.settings import Descent
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Model
 from engine.state.scene import Scene
@@ -89,12 +89,23 @@ def plain_loop(terms, y, start, descent, rate, epochs):
                 mean, square = 0.9 * mean + 0.1 * move, 0.999 * square + 0.001 * move**2
                 spread = np.sqrt(square / (1 - 0.999 ** len(path)))
                 move = mean / (1 - 0.9 ** len(path)) / (spread + 1e-8)
+            if descent.optimizer == "rmsprop":
+                square = 0.9 * square + 0.1 * move**2
+                move = move / (np.sqrt(square) + 1e-8)
             path.append(coefs - rate * move)
     return np.array(path), False
 
 
 def mse_along(path, terms, y):
     return ((path @ terms.T - y) ** 2).mean(axis=1)
+
+
+def has_landed(rows, score, slack=1.0):
+    """Within a thousandth of y's spread of OLS, and within 1% of its MSE."""
+    terms, y = powers(rows[:, :-1]), rows[:, -1]
+    least = np.mean((terms @ np.linalg.lstsq(terms, y)[0] - y) ** 2)
+    gap = distance_from_ols(rows, score) * y.std()
+    return gap <= slack * min(1e-3 * y.std(), 0.1 * math.sqrt(least))
 
 
 def distance_from_ols(rows, score):

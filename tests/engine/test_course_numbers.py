@@ -11,9 +11,9 @@ from engine.state.experiment import Experiment
 from engine.teaching.catalog import Catalog
 from engine.teaching.comparison import comparison
 from engine.teaching.diagnosis import diagnose
+from engine.teaching.equation import equation
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.meanings import meaning
-from engine.teaching.naming import equation
 from engine.teaching.numbers import show, show_limit
 from engine.teaching.samples import preset, sample
 from engine.teaching.working import Heading, epoch_listing, point_listing, working
@@ -71,7 +71,9 @@ def test_presets(name, step, weight, b):
 
 def test_the_coffee_runs():
     assert show(scene_of(preset("coffee-finds-ols"), 0).score.r2, 3) == "−6.48"
-    assert show_limit(scene_of(preset("coffee-too-large")).analysis.landscape.limit) == "0.0338"
+    assert (
+        show_limit(scene_of(preset("coffee-too-large")).analysis.objective.rate_limit) == "0.0338"
+    )
     long_enough = preset("coffee-random-start").with_descent(epochs=10_000)
     runs = [long_enough.with_descent(seed=seed) for seed in range(8)]
     assert len({scene_of(run, 0).score.line for run in runs}) == 8
@@ -83,7 +85,8 @@ def test_a_race_has_a_rate_too_small_one_right_and_one_too_large():
     race = edits.race(scene_of(replace(sample("study-hours"), method="gd")))
     outcomes = [say.text(row[-1]) for row in comparison(scene_of(race))[1:]]
     run = scene_of(race).analysis.run
-    landing = next(k for k in range(run.steps) if run.score_at(k).distance <= 1e-3)
+    spread = race.data.y.std()
+    landing = next(k for k in range(run.steps) if run.score_at(k).gap <= 1e-3 * spread)
     assert outcomes == [f"landed: {landing:,}", "not there", "diverged"]
 
 

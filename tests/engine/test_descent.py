@@ -1,14 +1,17 @@
 """Every optimizer against a plain loop on the raw points, and what is claimed of its rates."""
 
+from itertools import islice
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from engine.maths.descent import step
-from engine.maths.forecast import LANDED, forecast
+from engine.maths.descent import State, descend
 from engine.maths.line import Line
+from engine.maths.objective import Objective
+from engine.maths.optimizers import OPTIMIZERS
 from engine.state.analysis import analyse
 from engine.teaching.numbers import show
 from tests.engine.references import (
@@ -37,10 +40,10 @@ def limit_of(terms, loss):
 
 
 def whole_path(run):
-    return run.coefs_at(np.arange(run.steps + 1))
+    return run.theta_at(np.arange(run.steps + 1))
 
 
-@pytest.mark.parametrize("optimizer", ["batch", "stochastic", "mini-batch", "momentum", "adam"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @settings(max_examples=40)
 @given(
     seed=seeds,
@@ -64,7 +67,7 @@ def test_every_step_equals_the_plain_loop(
         rows, **model, optimizer=optimizer, loss=loss, standardize=standardize, start=start,
         start_line=chosen, rate=rate, epochs=epochs, tol=tol, seed=seed,
     )  # fmt: skip
-    path, stopped = plain_loop(terms, y, run.optimizer.start, run.descent, rate, epochs)
+    path, stopped = plain_loop(terms, y, run.start, run.descent, rate, epochs)
     assert (run.steps, run.status) == (len(path) - 1, "converged" if stopped else "finished")
     assert whole_path(run) == approx(path, rel=1e-7, abs=1e-10 * abs(path).max())
     assert run.mse_at(np.arange(len(path))) == approx(mse_along(path, terms, y), rel=1e-7)
@@ -77,24 +80,25 @@ def test_every_step_equals_the_plain_loop(
 
 
 @given(seeds, losses, st.sampled_from([0.1, 0.5, 1, 1.2]))
-def test_the_closed_form_is_the_readable_step_repeated(seed, loss, share):
+def test_the_closed_form_equals_the_loop_on_the_points_themselves(seed, loss, share):
     rows = cloud(seed, d=2)
     rate = share * limit_of(descent_terms(rows), loss)
-    run = run_of(rows, loss=loss, rate=rate, epochs=30, start="random", seed=seed)
-    path = whole_path(run)
-    for at in range(run.steps):
-        slopes = run.landscape.gradient(path[at])
+    run = run_of(rows, loss=loss, rate=rate, epochs=60, start="random", seed=seed)
+    plain = Objective(run.objective.data, run.objective.model, run.objective.loss)
+    states = descend(plain, run.optimizer, run.schedule, State(0, run.start, ()))
+    path = np.array([run.start, *(state.theta for state in islice(states, run.steps))])
+    assert run.closed_form.theta_at(np.arange(len(path))) == approx(path, rel=1e-7, abs=1e-9)
+    assert run.objective.value(path) == approx(plain.value(path))
+    for at in 0, 1, 7:
+        slopes = plain.gradient(path[at])
         assert run.gradient_at(at) == approx(slopes, abs=1e-9 * abs(slopes).max())
-        assert path[at + 1] == approx(step(path[at], slopes, rate))
 
 
 @given(seeds, st.lists(st.sampled_from([1e-30, 1e-9, 1, 1e9, 1e30]), min_size=1, max_size=4))
 def test_each_weight_keeps_its_digits_beside_far_larger_ones(seed, scales):
     rows = abs(cloud(seed, d=len(scales))) * [*scales, 1]
-    run = run_of(rows, epochs=5)
-    path, _ = plain_loop(
-        descent_terms(rows), rows[:, -1], run.optimizer.start, run.descent, run.rate, 5
-    )
+    run = run_of(rows, epochs=5, standardize=False)
+    path, _ = plain_loop(descent_terms(rows), rows[:, -1], run.start, run.descent, run.rate, 5)
     assert whole_path(run) == approx(path, rel=1e-9, abs=0)
 
 
@@ -107,7 +111,7 @@ def test_the_limit_parts_runs_that_settle_from_runs_that_explode(
     rows = cloud(seed, d=2)
     terms, y = descent_terms(rows, standardize=standardize), rows[:, -1]
     settings = {"optimizer": optimizer, "loss": loss, "standardize": standardize, "momentum": beta}
-    limit = run_of(rows, epochs=1, **settings).optimizer.limit
+    limit = run_of(rows, epochs=1, **settings).limit
     stretch = 1 + beta if optimizer == "momentum" else 1
     assert limit == approx(stretch * limit_of(terms, loss), rel=1e-12)
     for share, status in (0.98, "finished"), (1.02, "diverged"):
@@ -120,7 +124,7 @@ def test_the_limit_parts_runs_that_settle_from_runs_that_explode(
 
 
 def test_a_run_barely_over_the_limit_is_diverged_and_one_at_it_is_not():
-    limit = run_of(cloud(1)).landscape.limit
+    limit = run_of(cloud(1)).objective.rate_limit
     assert run_of(cloud(1), rate=limit * 1.000001, epochs=2).status == "diverged"
     run = run_of(cloud(1), rate=limit * (1 + 1e-15), epochs=10**6)
     assert (run.status, run.steps) == ("finished", 10**6)
@@ -132,14 +136,14 @@ def test_no_error_to_grow_means_no_divergence():
     run = run_of(on_the_line, rate=1.0, epochs=500, start="chosen", start_line=Line.of([5], 3))
     assert (run.status, run.score_at(500).line.coefs) == ("finished", (3, 5))
     level = run_of([[-10, 4], [0, 7], [10, 4]], rate=0.1, epochs=500)  # W's gradient is always 0
-    assert level.rate > level.landscape.limit
+    assert level.rate > level.objective.rate_limit
     assert (level.status, level.score_at(500).intercept) == ("finished", approx(5))
 
 
 def test_a_batch_of_every_point_has_the_exact_limit():
     run = run_of(cloud(1, 4), optimizer="mini-batch", batch_size=4, rate=1.0, epochs=1)
     assert run.status == "diverged"
-    assert run.optimizer.limit == approx(limit_of(descent_terms(cloud(1, 4)), "mse"))
+    assert run.limit == approx(limit_of(descent_terms(cloud(1, 4)), "mse"))
 
 
 @given(seeds, losses)
@@ -154,12 +158,12 @@ def test_each_zone_does_what_its_name_says(seed, loss):
         gaps = (path - np.linalg.lstsq(terms, y)[0]) @ steepest
         return gaps / gaps[0]
 
-    slow, steady, zigzags, _ = run_of(rows, loss=loss).optimizer.zones
+    slow, steady, zigzags, _ = run_of(rows, loss=loss).zones
     assert left_after_each_step(0.99 * slow.below, 1)[1] > 0.9
     assert 0 < left_after_each_step(0.99 * steady.below, 1)[1] < 1
     assert -1 < left_after_each_step(1.01 * steady.below, 1)[1] < 0
     assert left_after_each_step(1.01 * zigzags.below, 1)[1] < -1
-    calm = run_of(rows, loss=loss, optimizer="momentum", momentum=0.8, epochs=1).optimizer.zones[0]
+    calm = run_of(rows, loss=loss, optimizer="momentum", momentum=0.8, epochs=1).zones[0]
     assert left_after_each_step(0.99 * calm.below, 80, optimizer="momentum", momentum=0.8).min() > 0
     assert left_after_each_step(1.5 * calm.below, 80, optimizer="momentum", momentum=0.8).min() < 0
 
@@ -167,11 +171,13 @@ def test_each_zone_does_what_its_name_says(seed, loss):
 @given(seeds, losses, st.integers(1, 5))
 def test_under_the_safe_rate_no_batch_enlarges_its_own_error(seed, loss, size):
     rows, settings = cloud(seed), {"optimizer": "mini-batch", "batch_size": size, "loss": loss}
-    safe = run_of(rows, epochs=1, **settings).optimizer.safe_rate
+    safe = run_of(rows, epochs=1, **settings).zones[0].below
     run = run_of(rows, rate=0.999 * safe, epochs=3, **settings)
     squares = (whole_path(run) @ descent_terms(rows).T - rows[:, -1]) ** 2
     for at in range(run.steps):
-        assert squares[at + 1, run.batch_at(at)].sum() <= squares[at, run.batch_at(at)].sum()
+        assert (
+            squares[at + 1, run.schedule.rows(at)].sum() <= squares[at, run.schedule.rows(at)].sum()
+        )
 
 
 @given(seeds, losses, st.booleans(), st.sampled_from(["zero", "random"]))
@@ -189,7 +195,7 @@ def test_auto_lands_after_ten_steps_worth_watching(seed, loss, standardize, star
 @pytest.mark.parametrize("optimizer", ["momentum", "adam", "mini-batch", "stochastic"])
 def test_auto_suits_the_other_optimizers(optimizer):
     run = run_of(cloud(3), optimizer=optimizer, standardize=True)
-    close = LANDED if optimizer in ("momentum", "adam") else 0.2
+    close = 1e-3 if optimizer in ("momentum", "adam") else 0.2
     assert distance_from_ols(cloud(3), run.score_at(run.steps)) < close
     assert run_of(cloud(3, offset=1.7e9), optimizer=optimizer, epochs=20).status == "finished"
 
@@ -206,13 +212,14 @@ def test_the_forecast_names_the_very_epoch_of_landing(seed, share):
     rows = cloud(seed, offset=-3)
     terms, y = descent_terms(rows), rows[:, -1]
     run = run_of(rows, rate=share * limit_of(terms, "mse"), epochs=1)
-    path, _ = plain_loop(terms, y, [0, 0], run.descent, run.rate, forecast(run).at_this_rate)
-    above_floor = mse_along(path[-2:], terms, terms @ np.linalg.lstsq(terms, y)[0])
-    assert above_floor[0] > (LANDED * y.std()) ** 2 >= above_floor[1]
+    path, _ = plain_loop(terms, y, [0, 0], run.descent, run.rate, run.landing)
+    best = terms @ np.linalg.lstsq(terms, y)[0]
+    above_least, least = mse_along(path[-2:], terms, best), np.mean((best - y) ** 2)
+    assert above_least[0] > min(1e-6 * y.var(), 0.01 * least) >= above_least[1]
 
 
 @pytest.mark.parametrize("optimizer", ["batch", "momentum"])
 def test_a_step_works_on_a_few_rows_however_many_points_there_are(optimizer):
     run = run_of(cloud(1, 50_000), optimizer=optimizer, epochs=5)
-    assert run.landscape.root.shape == (3, 2)
-    assert run.batch_at(0) is None
+    assert run.objective.reduced_terms.shape == (3, 2)
+    assert run.schedule.rows(0) is None

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.limits import MAX_STEPS
-from engine.maths.descent import Descent
-from engine.maths.forecast import LANDED
 from engine.maths.line import Line
+from engine.maths.optimizers import OPTIMIZERS
+from engine.maths.settings import Descent
 from engine.state.experiment import Experiment, Model
 from engine.state.scene import Scene
 from engine.teaching.catalog import Catalog
@@ -20,11 +20,19 @@ from engine.teaching.comparison import comparison
 from engine.teaching.diagnosis import diagnose
 from engine.teaching.samples import preset, sample
 from engine.teaching.working import Heading, point_listing, working
-from tests.engine.references import cloud, dataset, descending, distance_from_ols, scene_of, seeds
+from tests.engine.references import (
+    cloud,
+    dataset,
+    descending,
+    distance_from_ols,
+    has_landed,
+    scene_of,
+    seeds,
+)
 
 say = Catalog()
 ROWS = cloud(1)
-LIMIT = scene_of(descending(ROWS)).analysis.landscape.limit
+LIMIT = scene_of(descending(ROWS)).analysis.objective.rate_limit
 
 
 def told(experiment, step=None):
@@ -36,7 +44,7 @@ def keys(diagnosis):
 
 
 def lands(rows, experiment):
-    return distance_from_ols(rows, scene_of(experiment).score) <= LANDED * 1.001
+    return has_landed(rows, scene_of(experiment).score, 1.001)
 
 
 @pytest.mark.parametrize(
@@ -44,9 +52,9 @@ def lands(rows, experiment):
     [
         ({}, 0, "ready"),
         ({}, 3, "steady"),
-        ({}, None, "landed_on_floor"),
+        ({}, None, "landed_above"),
         ({"rate": LIMIT / 1000}, 3, "slow"),
-        ({"rate": LIMIT * 0.9}, 3, "zigzagging"),
+        ({"rate": LIMIT * 0.9}, 3, "zigzags"),
         ({"rate": LIMIT}, 3, "bouncing"),
         ({"rate": LIMIT * 1.1}, 0, "will_diverge"),
         ({"rate": LIMIT * 1.1}, 3, "diverging"),
@@ -54,15 +62,18 @@ def lands(rows, experiment):
         ({"epochs": 3}, None, "not_there"),
         ({"tol": 1e-3}, None, "converged"),
         ({"tol": 5.0}, None, "stopped_early"),
-        ({"optimizer": "momentum", "epochs": 9}, 3, "momentum"),
         ({"optimizer": "momentum", "rate": LIMIT * 2}, 3, "diverging_swings"),
-        ({"optimizer": "adam", "epochs": 9}, 3, "adam"),
-        ({"optimizer": "stochastic", "epochs": 9}, 3, "batches"),
         ({"optimizer": "stochastic", "rate": 5.0}, None, "blew_up"),
     ],
 )
 def test_each_state_of_a_run_is_named(settings, step, kind):
     assert told(descending(ROWS, **settings), step).kind == kind
+
+
+@pytest.mark.parametrize("optimizer", sorted(OPTIMIZERS.keys() - {"batch"}))
+def test_each_optimizer_is_announced_in_its_own_words(optimizer):
+    sentence = told(descending(ROWS, optimizer=optimizer, epochs=9), 3).sentences[0]
+    assert sentence.key == f"optimizer.{optimizer}.status"
 
 
 @settings(max_examples=150)
@@ -75,13 +86,13 @@ def test_each_state_of_a_run_is_named(settings, step, kind):
 )
 def test_what_is_said_of_batch_descent_comes_true(seed, offset, share, epochs, when):
     rows = cloud(seed, offset=offset)
-    limit = scene_of(descending(rows)).analysis.landscape.limit
-    experiment = descending(rows, rate=share and share * limit, epochs=epochs)
+    limit = scene_of(descending(rows, standardize=False)).analysis.objective.rate_limit
+    experiment = descending(rows, rate=share and share * limit, epochs=epochs, standardize=False)
     found = scene_of(experiment).analysis
     scene = Scene(found, step=int(when * found.last_step))
     diagnosis, away = diagnose(scene), distance_from_ols(rows, scene.score)
     assert diagnosis.kind != "bouncing"
-    assert ("landed" in diagnosis.kind) == (away <= LANDED)
+    assert ("landed" in diagnosis.kind) == has_landed(rows, scene.score)
     for key, sentence in zip(keys(diagnosis), diagnosis.sentences, strict=True):
         count = sentence.facts.get("count", 0)
         if key in ("needs", "needs_more") and count <= MAX_STEPS:
@@ -204,9 +215,9 @@ scales = st.sampled_from([1, 1, 1, 1e-300, 1e-100, 1e-9, 1e9, 1e90])
         rate=st.sampled_from([None, 1e-300, 0.01, 1e100]),
         epochs=st.sampled_from([1, 3]),
         tol=st.sampled_from([None, 1e-300, 1.0]),
-        standardize=st.booleans(),
+        standardize=st.sampled_from([None, False, True]),
         start=st.sampled_from(["zero", "random"]),
-        optimizer=st.sampled_from(["batch", "stochastic", "momentum", "adam"]),
+        optimizer=st.sampled_from(list(OPTIMIZERS)),
     ),
 )
 def test_extreme_input_gives_finite_readouts_or_a_reason(

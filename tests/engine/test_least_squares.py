@@ -66,8 +66,8 @@ def test_fit_and_measures_equal_scikit_learn(seed, d, intercept):
 def test_repeated_and_constant_columns_change_nothing(seed):
     a, b, y = cloud(seed, d=2).T
     fit = least_squares(dataset(np.column_stack([a, b, a * 2.54 + 7, np.full(12, 0.1), y])))
-    assert fit.floor == approx(exact_fit(np.column_stack([a, b, y]))[2], rel=1e-9)
-    assert np.mean(fit.line.errors(fit.data.rows) ** 2) == approx(fit.floor, rel=1e-9)
+    assert fit.min_mse == approx(exact_fit(np.column_stack([a, b, y]))[2], rel=1e-9)
+    assert np.mean(fit.line.errors(fit.data.rows) ** 2) == approx(fit.min_mse, rel=1e-9)
     assert (fit.tied_terms, fit.line.weights[3]) == ((0, 2, 3), 0)
 
 
@@ -148,7 +148,7 @@ def test_hold_out_learns_from_the_training_points_alone(seed):
     train, test = rows[parts.train_indices], rows[parts.test_indices]
     assert sorted([*parts.train_indices, *parts.test_indices]) == list(range(40))
     assert len(test) == scene.is_held_out(np.arange(40)).sum() == 10
-    basis = scene.analysis.landscape.basis
+    basis = scene.analysis.objective.model.basis
     assert (*basis.centre, *basis.scale) == approx((train[:, 0].mean(), train[:, 0].std()))
     for degree, found in enumerate(scene.analysis.by_degree, 1):
         curve = np.polynomial.Polynomial.fit(*train.T, degree)

@@ -16,7 +16,7 @@ def playhead_on(run):
 
 
 def frames(last, speed=None):
-    playhead, steps = playhead_on(SimpleNamespace(last_step=last)), []
+    playhead, steps = playhead_on(SimpleNamespace(last_step=last, computed_step=last)), []
     playhead.play()
     while playhead.playing:
         playhead.tick(FRAME, speed)
@@ -37,15 +37,26 @@ def test_a_fixed_speed_is_steps_a_second():
 
 
 def test_time_moves_only_a_playing_playhead_and_the_end_is_read_afresh():
-    run = SimpleNamespace(last_step=30)
+    run = SimpleNamespace(last_step=30, computed_step=30)
     playhead = playhead_on(run)
     playhead.seek(4)
     playhead.tick(9, 10)
     assert playhead.step == 4
     playhead.play()
-    run.last_step = 60
+    run.last_step = run.computed_step = 60
     playhead.tick(9, 10)
     assert (playhead.step, playhead.playing) == (60, False)
+
+
+def test_play_waits_for_steps_that_are_not_computed_yet():
+    run = SimpleNamespace(last_step=30, computed_step=5)
+    playhead = playhead_on(run)
+    playhead.play()
+    playhead.tick(1, 10)
+    assert (playhead.step, playhead.playing) == (5, True)
+    run.computed_step = 30
+    playhead.tick(1, 10)
+    assert playhead.step == 15
 
 
 @pytest.mark.parametrize("last", [1, 20, 1_000_000])

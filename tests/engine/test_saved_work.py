@@ -14,8 +14,8 @@ from engine.files import saved_work
 from engine.files.atomic import atomic_write
 from engine.files.saved_work import Setup, load, save
 from engine.maths.dataset import Column, Dataset
-from engine.maths.descent import Descent
 from engine.maths.line import Basis, Line
+from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.progress import Cancelled
 from engine.state.analysis import analyse
@@ -52,7 +52,7 @@ EVERY_FIELD = Work(
             batch_size=2,
             momentum=0.5,
         ),
-        pinned_runs=(Descent(optimizer="adam", rate=0.1, epochs=20),),
+        pinned_runs=(Descent(optimizer="adam", rate=0.1, epochs=20, standardize=False),),
         guess=Line.of([7.0], 25.0),
         pinned_guesses=(Line.of([3.0], 0.0),),
         revealed=True,

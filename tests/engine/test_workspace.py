@@ -54,9 +54,9 @@ def predicted(scene, rows):
         return terms @ np.linalg.lstsq(terms, y)[0]
     if scene.run_step > LONGEST_LOOP or not rows[:, :-1].std(axis=0).all():
         return None
-    terms = descent_terms(rows, standardize=experiment.descent.standardize, **model)
+    terms = descent_terms(rows, standardize=run.objective.standardized, **model)
     epochs, rate = -(-scene.run_step // run.steps_per_epoch), experiment.descent.rate or run.rate
-    path, _ = plain_loop(terms, y, run.optimizer.start, experiment.descent, rate, epochs)
+    path, _ = plain_loop(terms, y, run.start, experiment.descent, rate, epochs)
     return terms @ path[scene.run_step]
 
 

@@ -135,6 +135,9 @@ def test_the_learning_rate_and_scaling(window):
     assert any("left the view" in text for text in window.plot_texts())
 
     window.sample("height-weight")
+    window.method("gd")
+    assert "Auto standardized x" in window.status
+    window.click("standardize")
     descend(window, 0.01, 1000)
     assert "Diverged" in window.status
     assert descend(window, "1e-5", 1000)[1] == pytest.approx(-0.02, abs=0.005)

@@ -210,7 +210,7 @@ def test_a_slow_run_can_be_cancelled(window):
 
     window.click("end")
     readouts = window.readouts()
-    with mock.patch("gui.analyst.analyse", endless):
+    with mock.patch("gui.analyst.begin_analysis", endless):
         window.start_typing("epochs.field", 900)
         window.send(window.control("epochs.field"), "<Return>")
         window.wait(lambda: window.shows("cancel"))

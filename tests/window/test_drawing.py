@@ -109,7 +109,7 @@ def test_a_diverging_path_draws_no_step_that_the_run_did_not_take(window):
     window.type("rate.field", "0.08")
     window.click("end")
     plot, run = window.view("upper").plot, window.workspace.analysis.run
-    b, w = run.coefs_at(run.landmarks).T
+    b, w = run.theta_at(run.landmarks()).T
     drawn = max((line.get_xydata() for line in plot.moving.artists if line.get_visible()), key=len)
     assert 2 < len(drawn) < run.steps
     assert drawn[:-1] == pytest.approx(np.column_stack([w, b])[: len(drawn) - 1])

@@ -5,8 +5,10 @@ from engine.maths.metrics import Score
 
 
 def _cutoff(plan: Plan) -> str:
-    """A direction this much weaker than the first is rounding: only repeats have any."""
-    return "1e-9" if plan.fit.tied_terms else "1e-15"
+    """Drops the same directions as the engine does."""
+    if plan.degree > 1:
+        return f"{plan.fit.cutoff:.0e}"
+    return "1e-9" if plan.fit.tied_terms else "1e-15"  # only repeats have any that weak
 
 
 def _ties(plan: Plan) -> Lines:

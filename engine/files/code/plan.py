@@ -72,13 +72,13 @@ class Plan:
     def is_scaled(self) -> bool:
         """Descent scales when told to, and a solver when it would otherwise lose digits."""
         if self.run:
-            return self.run.descent.standardize
+            return self.run.objective.standardized
         if self.scene.experiment.is_straight:
             return False
         with np.errstate(all="ignore"):
-            root = self.fit.reduction.root(self.fit.line.basis.raw)
-            root = root if self.fit.has_intercept else root[:, 1:]
-            plain = np.isfinite(root).all() and np.linalg.cond(root) < _WELL_CONDITIONED
+            terms = self.fit.reduction.terms(self.fit.line.basis.raw)
+            terms = terms if self.fit.has_intercept else terms[:, 1:]
+            plain = np.isfinite(terms).all() and np.linalg.cond(terms) < _WELL_CONDITIONED
         return bool(self.fit.tied_terms) or not plain
 
     @property

@@ -4,10 +4,13 @@ import numpy as np
 
 from engine.files.code.plan import Lines, Plan, number
 
+_DELICATE = 1e-10  # as the cutoff of a curve whose weakest direction is 1e-4 of its strongest
+
 
 def _evens_powers(plan: Plan) -> bool:
-    """Of the many curves through too few points, this picks the one that the engine picks."""
-    return plan.degree > 1 and bool(plan.fit.tied_terms) and not plan.run
+    """Where the data hardly decides the curve, this picks the one that the engine picks."""
+    is_delicate = plan.fit.tied_terms or plan.fit.cutoff < _DELICATE
+    return plan.degree > 1 and bool(is_delicate) and plan.is_scaled and not plan.run
 
 
 def _factors_out_x(plan: Plan) -> bool:
@@ -35,8 +38,7 @@ def preparation(plan: Plan) -> Lines:
         lines += [*plan.note("powers"), f"powers = np.arange(1, {plan.degree + 1})"]
         terms = f"({terms}) ** powers" if plan.is_scaled else f"{terms} ** powers"
     if _evens_powers(plan):
-        size = "np.std({}, axis=0)" if plan.fit.has_intercept else "np.linalg.norm({}, axis=0)"
-        lines += [*plan.note("even_powers"), f"sizes = {size.format(terms)}"]
+        lines += [*plan.note("even_powers"), f"sizes = np.linalg.norm({terms}, axis=0)"]
         lines += ["sizes[sizes == 0] = 1"]
         terms += " / sizes"
     function = [f"def prepare({x}):", f"    return {terms}"]

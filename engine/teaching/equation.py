@@ -1,0 +1,68 @@
+"""A line's equation, written so that working it out by hand gives the line."""
+
+import numpy as np
+
+from engine.maths.line import Basis
+from engine.maths.metrics import Score
+from engine.rounding import round_to_about
+from engine.teaching.catalog import Catalog
+from engine.teaching.naming import raised
+from engine.teaching.numbers import MINUS, show, show_exact
+
+_TOLERANCE = 0.009  # of y's spread, anywhere among the points
+_FEWEST_DIGITS, _READABLE_DIGITS, _ALL_DIGITS = 4, 6, 17
+
+
+def equation(score: Score, say: Catalog, most_terms: int = 4) -> str:
+    """ŷ = 7.650 x + 25.10, or about a centre, (x − 2010), if that saves many digits.
+
+    The middle of a long one is left out.
+    """
+    data, raw = score.fit.data, score.line.basis.raw
+    basis, digits = raw, _digits(score, raw)
+    if max(digits) > _READABLE_DIGITS:
+        for centred in _centred(score):
+            if sum(fewer := _digits(score, centred)) < sum(digits):
+                basis, digits = centred, fewer
+    constant, *weights = map(_signed, score.line.coefs_in(basis).tolist(), digits)
+    names = [say.text(column.title) for column in data.columns[:-1]] if data.d > 1 else ["x"]
+    bases = [
+        f"({name} {'+' if centre < 0 else MINUS} {show_exact(abs(centre))})" if centre else name
+        for name, centre in zip(names, basis.centre, strict=True)
+    ]
+    factors = [raised(base, power) for base in bases for power in range(1, basis.degree + 1)]
+    terms = [f"{weight} {factor}" for weight, factor in zip(weights, factors, strict=True)]
+    if basis.degree > 1:
+        terms.reverse()
+    if len(terms) > most_terms:
+        terms[most_terms - 1 :] = ["+ …"]
+    if score.fit.has_intercept or basis is not raw:
+        terms.append(constant)
+    terms[0] = terms[0].replace(" ", "", 1).removeprefix("+")
+    return "ŷ = " + " ".join(terms)
+
+
+def _centred(score: Score) -> list[Basis]:
+    """About round numbers near the middle of the range, and near the mean."""
+    data, raw, reduction = score.fit.data, score.line.basis.raw, score.fit.reduction
+    sizes = ((data.high - data.low)[:-1] / 4).tolist()
+    middles = ((data.low + data.high)[:-1] / 2).tolist(), reduction.means[:-1].tolist()
+    return [Basis(tuple(map(round_to_about, at, sizes)), raw.scale, raw.degree) for at in middles]
+
+
+def _digits(score: Score, basis: Basis) -> list[int]:
+    """For each coefficient, enough that all of their rounding together is within the tolerance."""
+    data = score.fit.data
+    has_exploded = score.rmse > 10 * max(
+        -data.low[-1], data.high[-1]
+    )  # its size is all that counts
+    allowed = _TOLERANCE * (score.rmse if has_exploded else score.fit.y_scale) / basis.size
+    with np.errstate(all="ignore"):
+        reach = np.abs(basis.terms(np.array([data.low, data.high])[:, :-1])).max(axis=0)
+        leading = np.floor(np.log10(np.abs(score.line.coefs_in(basis))))
+        needed = np.ceil(leading + 1 - np.log10(2 * allowed / reach))
+    return np.nan_to_num(needed).clip(_FEWEST_DIGITS, _ALL_DIGITS).astype(int).tolist()
+
+
+def _signed(value: float, digits: int) -> str:
+    return f"{MINUS if value < 0 else '+'} {show(abs(value), digits)}"

@@ -178,13 +178,8 @@ class RMSProp(Optimizer):
 
     def worked(self, gradient: float, old: Array, new: Array, step: int) -> Iterator[Worked]:
         yield "v ← {} × {} + {} × {}² = {}", self._DECAY, old[0], 0.1, gradient, new[0]
-        yield (
-            "{} / (√{} + {}) = {}",
-            gradient,
-            new[0],
-            _EPSILON,
-            gradient / (new[0] ** 0.5 + _EPSILON),
-        )
+        direction = gradient / (np.sqrt(new[0]) + _EPSILON)
+        yield "{} / (√{} + {}) = {}", gradient, new[0], _EPSILON, direction
 
     def code_constants(self) -> list[str]:
         return [f"decay, epsilon = {self._DECAY}, {_EPSILON}"]

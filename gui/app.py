@@ -53,9 +53,9 @@ class App:
         self.appearance = Appearance(kit, memory, arguments.lang)
         self.documents = Documents(kit, memory)
         imports = Imports(kit, self.documents)
-        self.sources = Sources(kit, memory, self.documents, imports)
+        self.sources = Sources(kit, memory, imports)
         self.course = Course(kit, memory)
-        obey(arguments, kit, imports, self.documents)
+        obey(arguments, kit, imports)
         kit.commands.add(
             *experiment.editing(workspace),
             *experiment.running(workspace),

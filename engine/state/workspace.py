@@ -110,8 +110,10 @@ class Workspace:
         """Clicked points are removed. Other data is left for an empty sheet."""
         experiment = self.experiment
         if experiment.source.kind == "drawn" or self.is_parked:
-            if experiment.data.n:
-                self.edit(experiment.with_points(replace(experiment.data, blocks=())))
+            if not experiment.is_blank:
+                self.edit(
+                    replace(experiment, draft=()).with_points(replace(experiment.data, blocks=()))
+                )
             self.playhead.seek(0)
         else:
             self.load_data(Experiment())

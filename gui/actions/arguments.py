@@ -5,13 +5,12 @@ from functools import partial
 
 from engine.command_line.options import configured, read_options
 from engine.state.workspace import Workspace
-from gui.actions.documents import Documents
 from gui.actions.imports import Imports
 from gui.kit import Kit
 
 
-def obey(arguments: Namespace, kit: Kit, imports: Imports, documents: Documents) -> None:
-    set_up = partial(_set_up, arguments, kit.workspace, documents)
+def obey(arguments: Namespace, kit: Kit, imports: Imports) -> None:
+    set_up = partial(_set_up, arguments, kit.workspace)
     if arguments.file:
         options, x = read_options(arguments), arguments.x or ()
         imports.open(arguments.file, options, x, arguments.y, then=set_up)
@@ -19,10 +18,10 @@ def obey(arguments: Namespace, kit: Kit, imports: Imports, documents: Documents)
         kit.attempt(set_up)
 
 
-def _set_up(arguments: Namespace, workspace: Workspace, documents: Documents) -> None:
+def _set_up(arguments: Namespace, workspace: Workspace) -> None:
     experiment, notice = workspace.experiment, workspace.notice.sentences
     workspace.edit(configured(experiment, arguments), amending=True)
-    documents.opened(workspace.experiment)
+    workspace.shelf.mark_safe(workspace.experiment)
     workspace.show(speed=arguments.speed or workspace.display.speed)
     if arguments.play:
         workspace.playhead.play()

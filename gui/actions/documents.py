@@ -1,16 +1,18 @@
 """Saved work: which file the experiment belongs to, and keeping whatever is not in one."""
 
 import os
+import tkinter as tk
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from engine.files import saved_work
+from engine.files import saved_work, shared_file
 from engine.files.preferences import with_recent
 from engine.files.recovery import Leftover, Recovery
+from engine.files.shared_file import Version
 from engine.messages import Message, Refusal
 from engine.state.experiment import Experiment
+from engine.state.shelf import Shelf
 from engine.state.workspace import Work
 from gui.actions.memory import Memory
 from gui.commands import Command
@@ -20,6 +22,15 @@ from gui.menus import Item
 
 _KEEP_AFTER_SECONDS = 0.3
 _MOST_OFFERED = 15
+_NOTHING = Work()
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+def _changed_among(files: dict[object, Version]) -> list[object]:
+    return [lineage for lineage, version in files.items() if not version.looks_current()]
 
 
 class Documents:
@@ -28,100 +39,103 @@ class Documents:
         self._recovery = Recovery()
         self.leftovers = self._recovery.left_behind()
         # By lineage, so that Save can never write one data set over another's file.
-        self._paths: dict[object, Path] = {}
-        self._safe: dict[object, Experiment] = {}  # as it was loaded or last saved
+        self._files: dict[object, Version] = {}
         self._kept: tuple[object, ...] = ()
         self._warned_of: tuple[object, ...] = ()  # the work for which closing was last refused
-        self._saves = 0
-        self._last_seen = kit.workspace.experiment
+        self._surprises = 0  # saves that found their file changed
         kit.commands.add(
             Command("save", self.save, keys=("Mod-s",), in_text=True),
             Command("save_as", partial(self.save, ask=True), keys=("Mod-Shift-s",), in_text=True),
             Command("restore", lambda: self.restore(self.leftovers[0]), lambda: self.leftovers),
         )
         kit.follow(kit.root, self._title, lambda words: kit.root.title(words))
+        kit.root.bind("<FocusIn>", self._came_to_the_front, add=True)
+
+    @property
+    def _shelf(self) -> Shelf:
+        """The learner's own, also during a lesson."""
+        return self._workspace.own_work[1]
 
     def _title(self) -> str:
         experiment, say = self._workspace.experiment, self._kit.look.say
-        path = self._paths.get(experiment.data.lineage)
-        name = path.name if path else say.text(experiment.source.title)
-        unsaved = self._is_unsaved(experiment) and not self._workspace.is_parked
+        file = self._files.get(experiment.data.lineage)
+        name = file.path.name if file else say.text(experiment.source.title)
+        unsaved = self._shelf.is_unsaved(experiment) and not self._workspace.is_parked
         return f"{name}{' •' * unsaved} — Regression Lab"
 
-    def _is_unsaved(self, experiment: Experiment) -> bool:
-        safe = self._safe.get(experiment.data.lineage)
-        if safe is None and experiment.source.kind == "sample" and not experiment.source.edited:
-            safe = Experiment(data=experiment.data, source=experiment.source)  # as it comes
-        if safe is None or not experiment.data.n:
-            return experiment.data.n > 0
-        return replace(safe, method=experiment.method, table=experiment.table) != experiment
-
-    def opened(self, experiment: Experiment, path: Path | None = None) -> None:
-        """It is on disk, or built in, just as it is."""
-        self._safe[experiment.data.lineage] = experiment
-        if path:
-            self._memory.change(lambda old: with_recent(old, path))
-            if path.suffix.lower() == saved_work.SUFFIX:
-                self._paths[experiment.data.lineage] = path
+    def opened(self, experiment: Experiment, path: Path, version: Version | None = None) -> None:
+        """`version` is given for a file that Save may write."""
+        self._shelf.mark_safe(experiment)
+        self._memory.change(lambda old: with_recent(old, path))
+        if version:
+            self._files[experiment.data.lineage] = version
 
     def save(self, *, ask: bool = False) -> None:
-        work, kit = self._workspace.work, self._kit
-        path = None if ask else self._paths.get(work.experiment.data.lineage)
-        path = path or ask_where_to_save(kit, {"experiment": saved_work.SUFFIX})
+        kit = self._kit
+        kit.worker.wait("save")
+        work = self._workspace.work
+        own = self._files.get(lineage := work.experiment.data.lineage)
+        path = (
+            own.path
+            if own and not ask
+            else ask_where_to_save(kit, {"experiment": saved_work.SUFFIX})
+        )
         if path is None:
             return
-        kit.worker.wait("save")
+        # The dialog has asked about replacing any other file, but not about changes to this one.
+        known = own if own and _is_same_file(own.path, path) else None
 
-        def done(_: None) -> None:
-            self._workspace.notice.tell(Message("window.saved", name=path.name))
-            self._disown(path)
-            self.opened(work.experiment, path)
-            self._saves += 1
+        def done(result: tuple[Version, Message]) -> None:
+            version, sentence = result
+            self._surprises += (moved := version.path != path)
+            self._workspace.notice.tell(sentence, refusing=moved)
+            self._disown(version.path)
+            self.opened(work.experiment, version.path, version)
 
-        kit.worker.start(
-            "save", partial(saved_work.save, path, work), done, title=Message("busy.saving")
-        )
+        def refused(refusal: Refusal) -> None:
+            if known and not known.looks_current():
+                self._shelf.mark_lost(lineage)
+            kit.refuse(refusal)
+
+        kit.worker.drop("check")
+        writing = partial(shared_file.save, path, work, known)
+        kit.worker.start("save", writing, done, title=Message("busy.saving"), refused=refused)
 
     def _disown(self, path: Path) -> None:
         """Whatever was in this file has been written over, so it is in no file now."""
-        written = os.path.realpath(path)
-        for lineage, own in list(self._paths.items()):
-            if os.path.realpath(own) == written:
-                del self._paths[lineage]
-                self._safe[lineage] = Experiment()
+        for lineage, own in list(self._files.items()):
+            if _is_same_file(own.path, path):
+                del self._files[lineage]
+                self._shelf.mark_lost(lineage)
+
+    def _came_to_the_front(self, event: tk.Event) -> None:
+        worker = self._kit.worker
+        if event.widget is self._kit.root and self._files and "save" not in worker.jobs:
+            files = dict(self._files)  # on the worker, since a network drive may be slow to answer
+            worker.start("check", lambda _: _changed_among(files), self._mark_lost)
+
+    def _mark_lost(self, lineages: list[object]) -> None:
+        for lineage in lineages:
+            self._shelf.mark_lost(lineage)
+            self._kit.changed()
 
     # Unsaved work
 
     def watch(self) -> None:
         """Call after each change."""
-        self._shelve_changed_file()
         if self._state() != self._kept:
             self._kit.clock.after(_KEEP_AFTER_SECONDS, self._keep_soon)
 
-    def _shelve_changed_file(self) -> None:
-        """The workspace shelves only own points, but a file's unsaved settings matter too."""
-        workspace = self._workspace
-        if workspace.is_parked:
-            return
-        left, self._last_seen = self._last_seen, workspace.experiment
-        at_hand = {
-            each.data.lineage for each in (workspace.experiment, *workspace.shelf.experiments)
-        }
-        lineage = left.data.lineage
-        if lineage in self._paths and lineage not in at_hand and self._is_unsaved(left):
-            workspace.shelf.add(left)
-
     def _state(self) -> tuple[object, ...]:
-        work, shelf = self._workspace.own_work
-        playing = self._workspace.playhead.playing
-        return work.experiment, work.display, playing or work.step, shelf.experiments, self._saves
+        work, shelf = self._unsaved()
+        return work.experiment, work.display, self._workspace.playhead.playing or work.step, shelf
 
     def _unsaved(self) -> tuple[Work, tuple[Experiment, ...]]:
-        work, aside = self._workspace.own_work
-        shelf = tuple(filter(self._is_unsaved, aside.experiments))
-        if self._is_unsaved(work.experiment):
-            return work, shelf
-        return (Work.of(shelf[-1]), shelf[:-1]) if shelf else (Work(), ())
+        work, shelf = self._workspace.own_work
+        aside = tuple(filter(shelf.is_unsaved, shelf.experiments))
+        if shelf.is_unsaved(work.experiment):
+            return work, aside
+        return (Work.of(aside[-1]), aside[:-1]) if aside else (_NOTHING, ())
 
     def _unsaved_experiments(self) -> tuple[Experiment, ...]:
         work, shelf = self._unsaved()
@@ -136,8 +150,12 @@ class Documents:
 
     def close(self) -> bool:
         """False if that would lose work, unless that very work has been warned of."""
+        surprises = self._surprises
         for name in "save", "export", "keep":
             self._kit.worker.wait(name)
+        if self._surprises > surprises:  # the sentence that says where the work went must be seen
+            return False
+        self._mark_lost(_changed_among(self._files))
         try:
             self._recovery.keep(*self._unsaved())
         except Refusal as refusal:
@@ -161,7 +179,5 @@ class Documents:
         work, shelf = self._recovery.restore(leftover)
         workspace = self._workspace
         workspace.unpark()
+        workspace.shelf.add_recovered(*shelf, work.experiment)
         workspace.open(work)
-        workspace.shelf.add(*shelf)
-        for experiment in work.experiment, *shelf:
-            self._safe[experiment.data.lineage] = Experiment()  # whatever it is, it is in no file

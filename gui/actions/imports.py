@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from engine.files import saved_work
+from engine.files import saved_work, shared_file
 from engine.files.opening import Opened, from_table, is_saved_work
 from engine.files.read_options import AUTOMATIC, Ambiguous, ReadOptions
+from engine.files.shared_file import Version
 from engine.messages import Message, Refusal
 from engine.progress import Progress
 from engine.state import edits
@@ -122,21 +123,22 @@ class Imports:
         y: str | None = None,
         then: Callable[[], None] = lambda: None,
     ) -> None:
-        def finish() -> None:
-            self._documents.opened(self._workspace.experiment, path)
+        def finish(version: Version | None = None) -> None:
+            self._documents.opened(self._workspace.experiment, path, version)
             self._kit.attempt(then)
 
-        def show_work(work: Work) -> None:
+        def show_work(loaded: tuple[Work, Version]) -> None:
+            work, version = loaded
             self._workspace.unpark()
             self._workspace.open(work)
-            finish()
+            finish(version)
 
         def show_table(opened: Opened) -> None:
             self._show(opened)
             finish()
 
         if is_saved_work(path):
-            self._start(partial(saved_work.load, path), show_work)
+            self._start(partial(shared_file.load, path), show_work)
         else:
             read, source = partial(_read_file, path), Source("file", path.name)
             self._import(read, source, show_table, options, x, y)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from engine.messages import Message
+from engine.messages import Message, Text
 from engine.state.experiment import Experiment, Source
 from engine.teaching import samples
-from gui.actions.documents import Documents
+from engine.teaching.numbers import show_exact
 from gui.actions.imports import Imports
 from gui.actions.memory import Memory
 from gui.commands import Command
@@ -15,10 +15,26 @@ from gui.dialogs.generator import GeneratorDialog
 from gui.kit import Kit
 from gui.menus import Entry, Item, Submenu
 
+_MOST_SETTINGS_SHOWN = 3  # data sets with settings set aside, before the rest go in a submenu
+
+
+def _what_was_done(experiment: Experiment) -> Iterator[Text]:
+    """Enough to tell apart versions of one data set."""
+    descent, model = experiment.descent, experiment.model
+    done = {
+        "draft": bool(experiment.draft),
+        "line": bool(experiment.guess),
+        "pins": bool(experiment.pinned_runs or experiment.pinned_guesses),
+        "degree": model.degree > 1 and str(model.degree),
+        "rate": descent.rate and show_exact(descent.rate),
+        "epochs": descent.epochs and f"{descent.epochs:,}",
+    }
+    return (Message(f"aside.{what}", value=value) for what, value in done.items() if value)
+
 
 class Sources:
-    def __init__(self, kit: Kit, memory: Memory, documents: Documents, imports: Imports) -> None:
-        self._kit, self._memory, self._documents, self._imports = kit, memory, documents, imports
+    def __init__(self, kit: Kit, memory: Memory, imports: Imports) -> None:
+        self._kit, self._memory, self._imports = kit, memory, imports
         self._workspace, self._worker = kit.workspace, kit.worker
         kit.commands.add(
             Command("new", self._new, keys=("Mod-n",), in_text=True),
@@ -35,9 +51,9 @@ class Sources:
 
     def picker_entries(self) -> Iterator[Entry]:
         workspace, say = self._workspace, self._kit.look.say
-        for kept in workspace.shelf.experiments:
-            label = say("window.shelved", title=kept.source.title, count=kept.data.n)
-            yield Item(label, partial(self._load, kept))
+        yield from map(self._set_aside_entry, self._at_hand())
+        if self._earlier_entries():
+            yield Submenu("earlier", self._earlier_entries)
         if not any(kept.source.kind == "drawn" for kept in workspace.shelf.experiments):
             drawing = workspace.experiment.source.kind == "drawn"
             yield Item(
@@ -48,6 +64,26 @@ class Sources:
         yield Submenu("more_data", partial(self._sample_entries, "more"))
         yield Submenu("presets", self._preset_entries)
         yield from (None, "generate", "open", "paste")
+
+    def _at_hand(self) -> list[Experiment]:
+        """All own points, but of mere settings only the latest for each of the last data sets."""
+        aside = self._workspace.shelf.experiments
+        latest = {kept.source: kept for kept in aside if not kept.holds_own_points}
+        recent = [kept for kept in aside if latest.get(kept.source) is kept][-_MOST_SETTINGS_SHOWN:]
+        return [kept for kept in aside if kept.holds_own_points or kept in recent]
+
+    def _earlier_entries(self) -> list[Item]:
+        aside, at_hand = self._workspace.shelf.experiments, self._at_hand()
+        return [self._set_aside_entry(kept) for kept in reversed(aside) if kept not in at_hand]
+
+    def _set_aside_entry(self, kept: Experiment) -> Item:
+        say, title = self._kit.look.say, kept.source.title
+        done = ", ".join([*map(say.text, _what_was_done(kept))][:2])
+        if kept.holds_own_points or not (done or kept.source.kind in ("sample", "file")):
+            label = say("window.shelved", title=title, count=kept.data.n)
+        else:
+            label = say("aside.entry", title=title, what=done or Message("aside.settings"))
+        return Item(label, partial(self._load, kept))
 
     def _sample_entries(self, group: str) -> Iterator[Item]:
         source = self._workspace.experiment.source
@@ -86,4 +122,3 @@ class Sources:
 
     def load_preset(self, name: str) -> None:
         self._load(samples.preset(name))
-        self._documents.opened(self._workspace.experiment)

@@ -7,6 +7,7 @@ from msgspec import structs
 from engine.limits import MAX_ROWS
 from engine.maths.settings import MAX_SEED
 from engine.messages import Message
+from engine.state.experiment import Experiment
 from engine.teaching.generator import MAX_NOISE, Recipe, Shape, generate
 from engine.teaching.numbers import Range
 from gui.kit import Kit
@@ -25,6 +26,7 @@ class GeneratorDialog(Dialog):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit, "generator")
         self.recipe = Recipe()
+        self._drawn = Experiment()
         form = Form(kit, self.body)
         form.grid(sticky="ew")
         form.columnconfigure(0, minsize=kit.px(270))
@@ -68,5 +70,13 @@ class GeneratorDialog(Dialog):
 
     def change(self, **changes: Any) -> None:
         recipe = self.recipe = structs.replace(self.recipe, **changes)
-        worker, show = self.kit.worker, self.kit.workspace.load_data
-        worker.start("open", lambda _: generate(recipe), show, title=Message("busy.computing"))
+        title = Message("busy.computing")
+        self.kit.worker.start("open", lambda _: generate(recipe), self._show, title=title)
+
+    def _show(self, drawn: Experiment) -> None:
+        """It replaces the last draw, unless something has been done with that one."""
+        workspace = self.kit.workspace
+        if workspace.experiment.data is self._drawn.data:
+            workspace.shelf.mark_safe(self._drawn)
+        self._drawn = drawn
+        workspace.load_data(drawn)

@@ -1,6 +1,7 @@
 """The Data tab: the points as a table that can be edited, tied to the plot."""
 
 import tkinter as tk
+from dataclasses import replace
 
 import numpy as np
 import ttkbootstrap as ttk
@@ -20,7 +21,6 @@ class DataTab(ttk.Frame):
     def __init__(self, kit: Kit, parent: tk.Misc) -> None:
         super().__init__(parent, padding=kit.gap(8))
         self._kit, self._workspace = kit, workspace = kit, kit.workspace
-        self._draft: dict[int, float] = {}  # the new point's values so far, by column
         self._cell: tuple[object, int, int] | None = None  # the data, row and column being edited
         self._was = ""  # in that cell
         self.columnconfigure((0, 1, 2), weight=1, uniform="buttons")
@@ -28,7 +28,7 @@ class DataTab(ttk.Frame):
         self.table = table = Grid(
             kit,
             self,
-            lambda: (workspace.experiment.data, tuple(self._draft.items())),
+            lambda: (workspace.experiment.data, workspace.experiment.draft),
             self._listing,
             lambda: workspace.selection.indices,
             lambda rows: workspace.selection.select(rows[rows < workspace.experiment.data.n]),
@@ -67,7 +67,13 @@ class DataTab(ttk.Frame):
         editor.bind(FINISH, lambda _: self._finish(0))
         editor.bind("<Escape>", lambda _: self._close())
         editor.bind("<FocusOut>", lambda _: self._finish(0, refocus=False))
-        kit.follow(self, lambda: workspace.experiment.data.lineage, lambda _: self._draft.clear())
+
+    def _values(self, row: int) -> list[float | None]:
+        """Those of a point, or of the new row so far."""
+        data, draft = self._workspace.experiment.data, self._workspace.experiment.draft
+        if row < data.n:
+            return data.take([row])[0].tolist()
+        return [draft[k] if k < len(draft) else None for k in range(data.d + 1)]
 
     def _listing(self) -> Listing:
         data = self._workspace.experiment.data
@@ -78,9 +84,7 @@ class DataTab(ttk.Frame):
                 [f"{k + 1:,}", *map(show_exact, row)]
                 for k, row in zip(real, data.take(np.array(real)).tolist(), strict=True)
             ]
-            draft = [
-                show_exact(self._draft[k]) if k in self._draft else "" for k in range(data.d + 1)
-            ]
+            draft = ["" if value is None else show_exact(value) for value in self._values(data.n)]
             return cells + [["+", *draft]] * (wanted.stop > data.n)
 
         return Listing(("#", *(column.title for column in data.columns)), data.n + 1, rows)
@@ -124,8 +128,9 @@ class DataTab(ttk.Frame):
         row = min(row, data.n)
         table.reveal(row, column)
         table.update_idletasks()
-        if box := table.tree.bbox(str(row - table.top), column):
-            value = data.take([row])[0, column - 1] if row < data.n else self._draft.get(column - 1)
+        is_staying = "open" not in self._kit.worker.jobs  # or the data would go from under the cell
+        if is_staying and (box := table.tree.bbox(str(row - table.top), column)):
+            value = self._values(row)[column - 1]
             self._was = "" if value is None else show_exact(value).replace(MINUS, "-")
             self._cell, (x, y, width, height) = (data, row, column), box
             self.editor.delete(0, "end")
@@ -161,24 +166,26 @@ class DataTab(ttk.Frame):
             return None
         try:
             if text != self._was:
-                self._store(row, column - 1, Range().read(text))
+                is_erased = row == present.n and not text.strip()
+                self._store(row, column - 1, None if is_erased else Range().read(text))
         except Refusal as refusal:
             self._kit.refuse(refusal)
             return row, column
         row, column = divmod(row * (present.d + 1) + column - 1 + way, present.d + 1)
         return (row, column + 1) if row >= 0 else None
 
-    def _store(self, row: int, column: int, value: float) -> None:
-        workspace, data = self._workspace, self._workspace.experiment.data
-        if row < data.n:
-            values = data.take([row])[0]
-            values[column] = value
-            workspace.edit(edits.move_point(workspace.experiment, row, values))
+    def _store(self, row: int, column: int, value: float | None) -> None:
+        workspace, values = self._workspace, self._values(row)
+        experiment, past = workspace.experiment, workspace.history.past
+        values[column] = value
+        point = [each for each in values if each is not None]
+        is_whole = len(point) == len(values)
+        if row < experiment.data.n:
+            workspace.edit(edits.move_point(experiment, row, point))
         else:
-            self._draft[column] = value
-            if len(self._draft) <= data.d:
-                return
-            values = np.array([self._draft.pop(k) for k in range(data.d + 1)])
-            workspace.edit(edits.add_points(workspace.experiment, values))
-        if not workspace.display.viewport.contains(values[0], values[-1]):
+            typed = replace(experiment, draft=tuple(values) if point and not is_whole else ())
+            # A row that is typed in one go is one undo step.
+            goes_on = past[-1:] == (replace(experiment, draft=()),)
+            workspace.edit(edits.add_points(typed, point) if is_whole else typed, amending=goes_on)
+        if is_whole and not workspace.display.viewport.contains(point[0], point[-1]):
             workspace.fit_view()  # a typed point must not vanish

@@ -4,6 +4,7 @@ Each window has its own SQLite file. A transaction makes every change whole, and
 which the system lets go of however the process ends, marks the file of a window that still runs.
 """
 
+import os
 import sqlite3
 import threading
 import time
@@ -14,6 +15,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import msgspec
 import numpy as np
@@ -171,7 +173,9 @@ def _add(database: sqlite3.Connection, block: Block) -> int:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[sqlite3.Connection, _Contents]]:
     # Writable, so that SQLite can undo a change that a crash cut short; but never created.
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=0)) as database:
+    # The slashes are escaped too: SQLite refuses file://server/share, the usual URI of a share.
+    uri = f"file:{quote(os.fsencode(path), safe='')}?mode=rw"
+    with closing(sqlite3.connect(uri, uri=True, timeout=0)) as database:
         [(text,)] = database.execute("SELECT json FROM contents")
         yield database, msgspec.json.decode(text, type=_Contents)
 

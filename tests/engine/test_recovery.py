@@ -55,6 +55,14 @@ def test_closed_work_is_offered_and_comes_back_whole(window):
     ]
 
 
+def test_a_folder_on_a_network_share(tmp_path):
+    """This is the nearest to one that any machine has: its path starts with two slashes."""
+    folder = Path(f"//?/{tmp_path}" if sys.platform == "win32" else f"/{tmp_path}")
+    leave(lambda: Recovery(folder))
+    (leftover,) = Recovery(folder).left_behind()
+    assert Recovery(folder).restore(leftover)[0].step == WORK.step
+
+
 def test_running_windows_neither_see_nor_overwrite_each_other(window):
     first, second = window(), window()
     first.keep(WORK, ())

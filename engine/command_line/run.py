@@ -1,7 +1,5 @@
 """The two commands. Bad input exits 1 with one sentence, and wrong usage exits 2."""
 
-import io
-import locale
 import os
 import sys
 from argparse import Namespace
@@ -10,22 +8,22 @@ from dataclasses import replace
 
 from engine.command_line import report
 from engine.command_line.arguments import language_asked, parse, usage_error
+from engine.command_line.console import prepare_console
 from engine.command_line.options import configured, read_options
 from engine.files.opening import Opened, open_file
 from engine.files.read_options import Ambiguous
 from engine.messages import Refusal
 from engine.state.analysis import analyse
 from engine.state.scene import Scene
+from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for
 
 
 def _guarded(
     words: list[str], command: Callable[[Namespace, Catalog], int], *, fitting: bool
 ) -> int:
-    for stream in sys.stdout, sys.stderr:  # a pipe on Windows could not otherwise take ŷ
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    say = Catalog(language_asked(words) or language_for(locale.setlocale(locale.LC_CTYPE)))
+    prepare_console()
+    say = Catalog(language_asked(words) or language_for(system_locale()))
     try:
         return command(parse(words, say, fitting=fitting), say)
     except BrokenPipeError:  # the reader has left; Python would complain again as it exits

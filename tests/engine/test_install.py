@@ -1,0 +1,147 @@
+"""run.py makes and mends its .venv, and names the cause when it cannot. Nothing is downloaded."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from engine.command_line.install import failure
+from engine.paths import ASSETS
+
+ROOT = ASSETS.parent
+PYTHON = sys._base_executable
+
+
+def make_wheel(folder, tag="py3-none-any"):
+    folder.mkdir(exist_ok=True)
+    with zipfile.ZipFile(folder / f"lab_part-1-{tag}.whl", "w") as wheel:
+        wheel.writestr("lab_part.py", "")
+        about = "Metadata-Version: 2.1\nName: lab-part\nVersion: 1\n"
+        wheel.writestr("lab_part-1.dist-info/METADATA", about)
+        wheel.writestr("lab_part-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr("lab_part-1.dist-info/RECORD", "")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """The real run.py, starting a program that needs one small package."""
+    folder = tmp_path / "회귀 실험실"
+    for part in "engine", "assets/locale":
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "run.py", folder)
+    (folder / "main.py").write_text("import sys, lab_part; print(*sys.argv[1:]); sys.exit(7)")
+    (folder / "requirements.txt").write_text("lab-part")
+    return folder
+
+
+def run(project, before="", **settings):
+    """`before` is Python to run first. With -S, only the standard library can be imported."""
+    program = f"import runpy, sys, sysconfig\n{before}\nrunpy.run_path('run.py')"
+    offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "wheels", "PIP_CONFIG_FILE": os.devnull}
+    return subprocess.run(
+        [PYTHON, "-S", "-c", program, "two words"],
+        cwd=project,
+        env=os.environ | offline | {"LC_ALL": "en_US.UTF-8", "PYTHONUTF8": "1"} | settings,
+        input="",
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
+def installs(project):
+    """Whether it had to, before it started the program."""
+    ended = run(project)
+    assert (ended.returncode, ended.stdout) == (7, "two words\n"), ended.stderr
+    return "Installing into .venv" in ended.stderr
+
+
+def refusal(project, before="", **settings):
+    ended = run(project, before, **settings)
+    assert (ended.returncode, ended.stdout) == (1, "")
+    assert "Traceback" not in ended.stderr
+    return ended.stderr.splitlines()[-1]
+
+
+def pretend(project, **settings):
+    file = project / ".venv" / "pyvenv.cfg"
+    text = file.read_text("utf-8")
+    for name, value in settings.items():
+        text = re.sub(rf"(?m)^{name} = .*", f"{name} = {value}", text)
+    file.write_text(text, "utf-8")
+
+
+def test_the_venv_follows_its_python(project):
+    wheels = project / "wheels"
+    make_wheel(wheels)
+    assert installs(project)
+    shutil.rmtree(wheels)
+    assert not installs(project)
+
+    pretend(project, home="gone")  # the same version, now elsewhere: the packages still do
+    for link in (project / ".venv").glob("[bS]*/python*"):
+        link.unlink()
+    assert not installs(project)
+
+    pretend(project, version="3.10.0")
+    make_wheel(wheels, "cp27-cp27m-win32")
+    assert "wheels are for another system or Python version (lab_part-1-cp27" in refusal(project)
+    assert list(project.glob(".venv/**/lab_part.py"))  # what worked is not thrown away
+    make_wheel(wheels)
+    assert installs(project)
+    assert not installs(project)
+    assert not (project / ".venv.old").exists()
+
+
+@pytest.mark.parametrize(
+    ("before", "cause"),
+    [
+        ("sys.version_info = (3, 10, 4)", "needs Python 3.11 or newer"),
+        ("sys.maxsize = 2**31 - 1", "This Python is 32-bit"),
+        ("sysconfig.get_platform = lambda: 'win-arm64'", "use the x64 Python"),
+        ("sys.modules['ensurepip'] = None", "install python3-venv"),
+        ("sys.modules['venv'] = None", "install python3-venv"),
+    ],
+)
+def test_a_python_that_will_not_do_is_named(project, before, cause):
+    assert cause in refusal(project, before)
+    assert not (project / ".venv").exists()
+
+
+def test_set_up_speaks_the_language_of_the_system(project):
+    assert "32비트" in refusal(project, "sys.maxsize = 2**31 - 1", LC_ALL="ko_KR.UTF-8")
+
+
+UNMATCHED = "ERROR: No matching distribution found for numpy>=2.0\n"
+RETRYING = "WARNING: Retrying (Retry(total=0)) after connection broken by "
+OS_ERROR = "ERROR: Could not install packages due to an OSError: "
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"),
+    [
+        (f"{RETRYING}'NewConnectionError(...)'\n{UNMATCHED}", "connection"),
+        (f"{RETRYING}'SSLError([SSL: CERTIFICATE_VERIFY_FAILED])'\n{UNMATCHED}", "certificate"),
+        (f"{RETRYING}'ReadTimeoutError'\n{OS_ERROR}[Errno 28] No space left", "disk_full"),
+        (f"{OS_ERROR}[WinError 5] Access is denied", "not_writable"),
+        ("[Errno 30] Read-only file system: '.venv'", "not_writable"),
+        (f"{OS_ERROR}[Errno 2]\nHINT: this system does not have Windows Long Path", "long_path"),
+        ("error: metadata-generation-failed", "no_build"),
+        (UNMATCHED, "no_build"),
+        ("ERROR: Something new", "failed"),
+    ],
+)
+def test_the_connection_is_blamed_only_when_it_failed(log, cause, monkeypatch):
+    monkeypatch.delenv("PIP_NO_INDEX", raising=False)
+    assert failure(log).message.key == f"install.{cause}"
+
+
+def test_a_folder_that_lacks_a_wheel_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    message = failure(UNMATCHED).message
+    assert message.key == "install.missing_wheel"
+    assert message.facts == {"folder": str(tmp_path), "package": "numpy"}

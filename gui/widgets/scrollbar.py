@@ -7,23 +7,24 @@ import ttkbootstrap as ttk
 
 
 class AutoScrollbar(ttk.Scrollbar):
-    """It grids itself to the right of its parent's cell (0, 0), or below it."""
+    """Its gutter, to the right of its parent's cell (0, 0) or below it, is always there.
+
+    A bar that took its room from the contents could change what made it appear, for ever.
+    """
 
     def __init__(self, parent: tk.Misc, command: Any, *, across: bool = False) -> None:
-        super().__init__(parent, command=command, orient="horizontal" if across else "vertical")
-        self.grid(row=int(across), column=int(not across), sticky="nsew")
-        self.grid_remove()
-        self._is_needed, self._pending = False, ""
-        self.bind("<Destroy>", lambda _: self._cancel(), add=True)
+        gutter = ttk.Frame(parent)
+        super().__init__(gutter, command=command, orient="horizontal" if across else "vertical")
+        thickness = self.winfo_reqheight() if across else self.winfo_reqwidth()
+        gutter.configure(width=thickness, height=thickness)
+        gutter.grid(row=int(across), column=int(not across), sticky="nsew")
+        self._is_needed = False
 
     def set(self, first: float | str, last: float | str) -> None:
         super().set(first, last)
         if (needed := float(last) - float(first) < 0.999) != self._is_needed:
-            # Later, since this is called in mid-layout, and Tk then leaves a neighbour unmapped.
-            self._cancel()
             self._is_needed = needed
-            self._pending = self.after_idle(self.grid if needed else self.grid_remove)
-
-    def _cancel(self) -> None:
-        if self._pending:
-            self.after_cancel(self._pending)
+            if needed:
+                self.place(relwidth=1, relheight=1)
+            else:
+                self.place_forget()

@@ -22,7 +22,6 @@ from gui.dialogs.typed import NamesDialog, RangesDialog
 from gui.errors import report_errors
 from gui.keyboard import bind_keys
 from gui.kit import Kit
-from gui.menus import Entry, Submenu, menu_bar
 from gui.panels.plot_area import PlotArea
 from gui.panels.readouts import Readouts
 from gui.panels.side_panel import SidePanel
@@ -31,6 +30,7 @@ from gui.panels.top_bar import TopBar
 from gui.panels.transport import Transport
 from gui.plots.look import Look
 from gui.renderer import Renderer
+from gui.widgets.menus import Entry, Submenu, menu_bar
 from gui.widgets.typing_in import finish_typing
 from gui.worker import favour_the_window
 

@@ -4,6 +4,7 @@ A view says what a widget shows as a function of the workspace. `refresh` calls 
 and touches only the widgets whose value has changed.
 """
 
+import re
 import tkinter as tk
 from bisect import bisect_left
 from collections.abc import Callable
@@ -20,14 +21,16 @@ from engine.state.workspace import Workspace
 from gui.clock import Clock
 from gui.commands import Commands
 from gui.plots.look import Look, Palette
+from gui.sizing import Sizing
 from gui.theme import screen_scale
-from gui.widgets.tooltip import Tooltip
+from gui.tooltip import Tooltip
 from gui.worker import Worker
 
 T = TypeVar("T")
 W = TypeVar("W", bound=tk.Widget)
 Words = str | Callable[[], str]  # a catalog key, or the words themselves as they are now
 _UNSET = object()
+_NUMBER = re.compile(r"[−-]?\d([.,]?\d)*(e[−+-]?\d+)?")
 
 
 @dataclass(eq=False)
@@ -38,15 +41,22 @@ class _Binding:
     shown: Any = _UNSET
 
 
+@lru_cache(maxsize=4096)
+def _measured(root: tk.Misc, text: str, font: str, _scale: float) -> int:
+    return int(root.tk.call("font", "measure", font, "-displayof", root, text))
+
+
 @lru_cache(maxsize=256)
-def _fitted(root: tk.Misc, text: str, room: int, font: str, _scale: float) -> str:
+def _fitted(root: tk.Misc, text: str, room: int, font: str, scale: float) -> str:
     def overflows(words: str) -> bool:
-        return int(root.tk.call("font", "measure", font, "-displayof", root, words)) > room
+        return _measured(root, words, font, scale) > room
 
     if not overflows(text):
         return text
     keep = bisect_left(range(len(text)), True, key=lambda length: overflows(text[:length] + "…"))
-    return text[: max(keep - 1, 1)].rstrip() + "…"
+    keep = max(keep - 1, 1)
+    split = (each.start() for each in _NUMBER.finditer(text) if each.start() < keep < each.end())
+    return text[: next(split, keep)].rstrip() + "…"
 
 
 class Kit:
@@ -54,6 +64,10 @@ class Kit:
         self.root, self.look, self.text_scale = root, look, 1.0
         self._screen_scale = screen_scale(root)
         self.workspace, self.clock = Workspace(), Clock(root)
+        self.sizing = Sizing(self.clock)
+        self.sizing.watch(root)
+        self.follow_size(root)
+        self.tooltip = Tooltip(root, self.clock, lambda: self.px(340))
         self.worker = Worker(self.clock, self.refuse, self.changed)
         self.commands = Commands(self.attempt, self.workspace.lesson.note_use)
         self.controls: dict[str, tk.Widget] = {}  # by the names that lessons and tests use
@@ -101,6 +115,10 @@ class Kit:
     def follow(self, owner: tk.Misc, value: Callable[[], T], apply: Callable[[T], object]) -> None:
         self._bindings.append(_Binding(owner, value, apply))
 
+    def follow_size(self, widget: tk.Misc) -> None:
+        """For a widget whose size, or whether it is in view, is read by something followed."""
+        self.sizing.follow(widget, self.changed)
+
     def once(
         self, owner: tk.Misc, condition: Callable[[], object], act: Callable[[], object]
     ) -> None:
@@ -121,6 +139,10 @@ class Kit:
         parent.destroy()
 
     def refresh(self) -> None:
+        with self.sizing.laying_out():
+            self._apply_bindings()
+
+    def _apply_bindings(self) -> None:
         bindings, count = None, 0
         while bindings is not self._bindings or count != len(bindings):  # views build others
             bindings, count = self._bindings, len(self._bindings)
@@ -157,8 +179,12 @@ class Kit:
     def words(self, words: Words) -> Callable[[], str]:
         return (lambda: self.say(words)) if isinstance(words, str) else words
 
+    def measure(self, text: str, font: str = "TkDefaultFont") -> int:
+        """Its width in pixels."""
+        return _measured(self.root, text, font, self.scale)
+
     def fitted(self, text: str, room: float, font: str = "TkDefaultFont") -> str:
-        """Cut short with an ellipsis if it is wider than `room` pixels."""
+        """Cut short with an ellipsis if it is wider than `room` pixels, but never in a number."""
         return _fitted(self.root, " ".join(text.split())[:200], int(room), font, self.scale)
 
     def label(
@@ -173,13 +199,17 @@ class Kit:
     ) -> ttk.Label:
         """A label that wraps to whatever width it is given."""
         label = self.label(parent, words, color, width=1, wraplength=self.px(280), **options)
-        label.bind(
-            "<Configure>", lambda event: label.configure(wraplength=event.width - 6), add=True
+        return self.wrapping(label, 6)
+
+    def wrapping(self, widget: W, margin: int) -> W:
+        """For a widget that asks for a width of 1, so that wrapping changes only its height."""
+        self.sizing.follow(
+            widget, lambda: widget.configure({"wraplength": widget.winfo_width() - margin})
         )
-        return label
+        return widget
 
     def tip(self, widget: W, words: Words) -> W:
-        Tooltip(widget, self.words(words), self.px(340))
+        self.tooltip.explain(widget, self.words(words))
         return widget
 
     def button(

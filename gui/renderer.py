@@ -31,6 +31,7 @@ class Renderer:
 
     def request(self) -> None:
         self._changed = True
+        self._kit.sizing.renew()
         self._kit.clock.after(0, self.frame)
 
     def frame(self) -> None:
@@ -41,6 +42,7 @@ class Renderer:
         playing = workspace.playhead.playing
         self._ticked = now if playing else None
         if playing:
+            kit.sizing.renew()
             if now >= self._next_frame - 0.002:
                 self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 3)
             kit.clock.after(self._next_frame - time.perf_counter(), self.frame)

@@ -8,10 +8,10 @@ from engine.teaching.catalog import Catalog, language_for, languages
 from gui.actions.memory import Memory
 from gui.commands import IS_MAC, Command
 from gui.kit import Kit
-from gui.menus import Item
 from gui.plots.fonts import hangul_font
 from gui.plots.look import DARK, LIGHT
 from gui.theme import SMALLEST_WINDOW, TEXT_SCALES, apply_fonts, apply_palette, screen_scale
+from gui.widgets.menus import Item
 
 _OPENING_SIZE = (1280, 760)
 

@@ -15,7 +15,7 @@ from gui.actions.memory import Memory
 from gui.commands import Command
 from gui.dialogs.files import ask_what_to_open
 from gui.kit import Kit
-from gui.menus import Entry, Item
+from gui.widgets.menus import Entry, Item
 
 if TYPE_CHECKING:
     from engine.lessons import LessonPlayer

@@ -18,7 +18,7 @@ from gui.actions.memory import Memory
 from gui.commands import Command
 from gui.dialogs.files import ask_where_to_save
 from gui.kit import Kit
-from gui.menus import Item
+from gui.widgets.menus import Item
 
 _KEEP_AFTER_SECONDS = 0.3
 _MOST_OFFERED = 15

@@ -13,7 +13,7 @@ from gui.actions.memory import Memory
 from gui.commands import Command
 from gui.dialogs.generator import GeneratorDialog
 from gui.kit import Kit
-from gui.menus import Entry, Item, Submenu
+from gui.widgets.menus import Entry, Item, Submenu
 
 _MOST_SETTINGS_SHOWN = 3  # data sets with settings set aside, before the rest go in a submenu
 

@@ -62,8 +62,7 @@ class ColumnsDialog(Dialog):
         kit.follow(self, lambda: self.problem, lambda _: self._offer())
         self._take(table, [column.name for column in in_use])
         self.problem = problem or self.problem
-        self.present()
-        self.x_list.focus_set()
+        self.present(self.x_list)
 
     def _reading_options(self) -> ttk.Frame:
         kit, row = self.kit, ttk.Frame(self.body)

@@ -48,8 +48,7 @@ class GeneratorDialog(Dialog):
         form.add("", kit.tip(again, "tip.generator.again"))
         form.add("", kit.button(form, "window.done", self.close, "primary"))
         self.change()
-        self.present(aside=True)
-        shape.focus_set()
+        self.present(shape, aside=True)
 
     def _draw_again(self) -> None:
         self.change(seed=(self.recipe.seed + 1) % MAX_SEED)

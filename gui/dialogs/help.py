@@ -53,5 +53,4 @@ class HelpDialog(Dialog):
         self.reader.text.configure(tabs=kit.px(170))
         self.reader.grid(sticky="nsew")
         self.body.rowconfigure(0, weight=1)
-        self.present()
-        self.reader.text.focus_set()
+        self.present(self.reader.text)

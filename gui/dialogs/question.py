@@ -21,8 +21,7 @@ class QuestionDialog(Dialog):
         ]
         for button in *self.answers, kit.button(self.body, "command.cancel", self.close):
             button.grid(sticky="ew", pady=(gap, 0))
-        self.present()
-        self.answers[0].focus_set()
+        self.present(self.answers[0])
 
     def _words(self, at: int) -> str:
         return self.kit.look.say.text(self._doubt.answers[at][1])

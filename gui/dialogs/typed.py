@@ -24,8 +24,7 @@ class RangesDialog(Dialog):
         self.fields = {edge: self._field(form, edge) for edge in Viewport._fields}
         form.add("", kit.command_button(form, "fit_view"))
         form.add("", kit.button(form, "window.done", self.close, "primary"))
-        self.present(aside=True)
-        self.fields["left"].focus_set()
+        self.present(self.fields["left"], aside=True)
 
     def _field(self, form: Form, edge: str) -> Field:
         workspace = self.kit.workspace
@@ -52,7 +51,7 @@ class NamesDialog(Dialog):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit, "names")
         count = len(kit.workspace.experiment.data.columns)
-        rows = Scrolling(self.body)
+        rows = Scrolling(kit, self.body)
         rows.grid(sticky="nsew")
         self.body.rowconfigure(0, weight=1, minsize=kit.px(26 + 36 * min(count, 9)))
         self.body.columnconfigure(0, minsize=kit.px(380))
@@ -75,8 +74,7 @@ class NamesDialog(Dialog):
             sticky="e", pady=(kit.gap(8), 0)
         )
         kit.once(self, lambda: len(kit.workspace.experiment.data.columns) != count, self.close)
-        self.present()
-        self.fields[0][0].focus_set()
+        self.present(self.fields[0][0])
 
     def _shown(self, at: int, part: str) -> str:
         columns = self.kit.workspace.experiment.data.columns

@@ -42,7 +42,7 @@ class LessonCard(ttk.Frame):
         close.grid(row=0, column=1, sticky="ne")
         kit.label(self, self._progress, "muted", font="Small").grid(row=1, column=0, sticky="w")
 
-        self.page = Scrolling(self)
+        self.page = Scrolling(kit, self)
         self.page.grid(row=2, column=0, columnspan=2, sticky="nsew", pady=kit.gap(5))
         body = self.page.body
         self.text = kit.paragraph(body, lambda: _unbroken(self.card.text))
@@ -133,10 +133,7 @@ class LessonCard(ttk.Frame):
             button.configure(command=partial(kit.attempt, partial(self._player.answer, at)))
             button.configure(padx=kit.gap(8), pady=kit.gap(3), borderwidth=0, highlightthickness=0)
             button.grid(row=at, column=0, sticky="ew", pady=kit.gap(2))
-            button.bind(
-                "<Configure>",
-                lambda event: event.widget.configure(wraplength=event.width - kit.gap(20)),
-            )
+            kit.wrapping(button, kit.gap(20))
             kit.options(button, text=partial(self._choice_words, at))
             if IS_MAC:  # its buttons keep the system's face, on which our ink might not show
                 continue

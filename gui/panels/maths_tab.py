@@ -37,7 +37,7 @@ class MathsTab(ttk.Frame):
         self.table.grid(row=2, column=0, sticky="nsew")
 
         self.rowconfigure(2, weight=1)
-        self.bind("<Configure>", lambda _: kit.changed())
+        kit.follow_size(self)
         kit.follow(self, self._working_height, lambda height: self.rowconfigure(0, minsize=height))
 
     def _working_height(self) -> int:

@@ -27,10 +27,10 @@ class PinTable(ttk.Frame):
         kit.options(self.canvas, background=lambda: kit.palette.background)
         self.unpin_buttons: list[ttk.Button] = []
         kit.follow(self, lambda: (self._read(), self._width, kit.scale, kit.palette), self._write)
-        self.canvas.bind("<Configure>", self._resized)
+        kit.sizing.follow(self.canvas, self._resized)
 
-    def _resized(self, event: tk.Event) -> None:
-        self._width = event.width
+    def _resized(self) -> None:
+        self._width = self.canvas.winfo_width()
         self._kit.changed()
 
     def _read(self) -> list[list[str]]:

@@ -32,14 +32,14 @@ class Readouts(ttk.Frame):
         self.targets: dict[str, ttk.Label] = {}
         for column, name in enumerate(_VALUES):
             self._add(column, name)
-        self.bind("<Configure>", self._resized)
+        kit.sizing.follow(self, self._resized)
 
     @property
     def _scene(self) -> Scene:
         return self._kit.workspace.scene
 
-    def _resized(self, event: tk.Event) -> None:
-        self._width = event.width
+    def _resized(self) -> None:
+        self._width = self.winfo_width()
         self._kit.changed()
 
     def _is_list(self, name: str) -> bool:

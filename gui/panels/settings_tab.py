@@ -18,7 +18,7 @@ _BUILDERS: dict[str, Callable[[Form], object]] = {"gd": DescentSettings, "mine":
 
 class SettingsTab(Scrolling):
     def __init__(self, kit: Kit, parent: tk.Misc) -> None:
-        super().__init__(parent, padding=(kit.gap(12), kit.gap(6)))
+        super().__init__(kit, parent, padding=(kit.gap(12), kit.gap(6), kit.gap(4), kit.gap(6)))
         self._kit, self._workspace = kit, workspace = kit, kit.workspace
         self.form = form = Form(kit, self.body)
         form.grid(sticky="ew")

@@ -35,10 +35,7 @@ class SidePanel(ttk.Frame):
         kit.follow(self, lambda: course.player, self._replace_card)
         kit.follow(self, self._card_height, self._share_out)
         kit.options(self, width=self._width)
-        self.bind("<Configure>", lambda _: kit.changed())
-        parent.bind(
-            "<Configure>", lambda event: kit.changed() if event.widget is parent else None, add=True
-        )
+        kit.follow_size(self)
 
         pointer = Ring(kit, "points", 3)
         kit.follow(
@@ -127,7 +124,7 @@ class SidePanel(ttk.Frame):
             self.card = LessonCard(self._kit, self, self._course, player)
             self.card.grid(row=0, column=0, sticky="nsew", pady=(0, self._kit.gap(6)))
             self.card.lower(self.notebook)
-            self.card.page.body.bind("<Configure>", lambda _: self._kit.changed(), add=True)
+            self._kit.follow_size(self.card.page.body)
 
     def _card_height(self) -> int:
         """All that it wants, and a little more for its answer, but never all of the tabs' room."""

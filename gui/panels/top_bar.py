@@ -8,8 +8,8 @@ import ttkbootstrap as ttk
 
 from engine.state.experiment import Method
 from gui.kit import Kit
-from gui.menus import Entry, menu_button
 from gui.widgets.fields import Segments
+from gui.widgets.menus import Entry, menu_button
 
 
 class TopBar(ttk.Frame):
@@ -67,7 +67,7 @@ class TopBar(ttk.Frame):
         course.grid(row=0, column=4)
         self.columnconfigure(2, weight=1)
 
-        def fit_picker(_: object) -> None:
+        def fit_picker() -> None:
             others = sum(part.winfo_reqwidth() for part in (self.methods, history, course))
             room = self.winfo_width() - others - kit.gap(40)
             self._room = max(min(kit.px(260), room), 0)
@@ -75,4 +75,4 @@ class TopBar(ttk.Frame):
             kit.changed()
 
         for part in self, self.methods:
-            part.bind("<Configure>", fit_picker)
+            kit.sizing.follow(part, fit_picker)

@@ -11,7 +11,7 @@ import ttkbootstrap as ttk
 from engine.messages import Refusal
 from engine.teaching.numbers import MINUS, Range, show_exact
 from gui.kit import Kit
-from gui.menus import Item, menu_button
+from gui.widgets.menus import Item, menu_button
 from gui.widgets.typing_in import FINISH
 
 _PAUSE_SECONDS = 0.9  # a value applies by itself once the typing stops

@@ -55,8 +55,8 @@ class Grid(ttk.Frame):
             self, lambda: self.winfo_viewable() and (version(), kit.look, kit.scale), self._load
         )
         kit.follow(self, lambda: _ends(picked()), self._follow_pick)
-        tree.bind("<Configure>", lambda _: self._fill())
-        tree.bind("<Map>", lambda _: kit.changed())
+        kit.sizing.follow(tree, self._fill)
+        kit.follow_size(tree)
         tree.bind("<Button-1>", self._clicked)
         tree.bind("<B1-Motion>", lambda event: self._clicked(event, extend=True))
         tree.bind("<Up>", lambda event: self._keyed(event, -1))

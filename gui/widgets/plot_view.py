@@ -37,7 +37,7 @@ class PlotView(tk.Canvas):
         self._made: tuple[object, ...] = ()
         self._size = self._drawn_size = (1, 1)
         kit.options(self, background=lambda: kit.palette.background)
-        self.bind("<Configure>", self._resized)
+        kit.sizing.follow(self, self._resized)
         self.bind("<Button-1>", self._pressed)
         self._on("<B1-Motion>", lambda pointer, at: pointer.drag(at))
         self._on("<ButtonRelease-1>", lambda pointer, at: pointer.release(at))
@@ -77,8 +77,8 @@ class PlotView(tk.Canvas):
         if self.pointer and (cursor := self.pointer.hover(self._at(event))) != self["cursor"]:
             self.configure(cursor=cursor)
 
-    def _resized(self, event: tk.Event) -> None:
-        self._size = event.width, event.height
+    def _resized(self) -> None:
+        self._size = self.winfo_width(), self.winfo_height()
         self._kit.changed()
 
     @property

@@ -50,8 +50,8 @@ class Reader(ttk.Frame):
         text.bind("<Up>", lambda _: self._scroll(-1))
         text.bind("<Down>", lambda _: self._scroll(1))
         text.bind("<Button-1>", lambda _: text.focus_set())
-        text.bind("<Map>", lambda _: kit.changed())
-        text.bind("<Configure>", lambda _: self._show_mark())
+        kit.follow_size(text)
+        kit.sizing.follow(text, self._show_mark)
         kit.follow(self, lambda: kit.palette, lambda _: self._recolour(code=code))
         kit.follow(self, lambda: self.winfo_viewable() and (version(), kit.look), self._write)
 

@@ -6,6 +6,7 @@ from weakref import WeakSet
 
 import ttkbootstrap as ttk
 
+from gui.kit import Kit
 from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
@@ -13,7 +14,7 @@ _LISTENING: WeakSet[tk.Misc] = WeakSet()
 
 
 class Scrolling(ttk.Frame):
-    def __init__(self, parent: tk.Misc, **padding: Any) -> None:
+    def __init__(self, kit: Kit, parent: tk.Misc, **padding: Any) -> None:
         super().__init__(parent)
         self._port = ttk.Frame(self)
         self._bar = AutoScrollbar(self, self._dragged)
@@ -25,7 +26,7 @@ class Scrolling(ttk.Frame):
         self.columnconfigure(0, weight=1)
         self.body.place(x=0, y=0, relwidth=1)
         for widget in self._port, self.body:
-            widget.bind("<Configure>", lambda _: self.scroll_to(self._top), add=True)
+            kit.sizing.follow(widget, lambda: self.scroll_to(self._top))
         window = self.winfo_toplevel()
         if window not in _LISTENING:  # once, since a binding would outlive this frame
             _LISTENING.add(window)

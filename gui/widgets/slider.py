@@ -48,7 +48,7 @@ class Slider(tk.Canvas):
         )
 
         self.bind("<Destroy>", self._drop_image)
-        self.bind("<Configure>", self._resized)
+        kit.sizing.follow(self, self._resized)
         self.bind("<Button-1>", self._pressed)
         self.bind("<B1-Motion>", self._dragged)
         self.bind("<ButtonRelease-1>", lambda _: kit.workspace.history.release())
@@ -79,8 +79,8 @@ class Slider(tk.Canvas):
         self._kit.attempt(lambda: self._on_nudge(way))
         return "break"
 
-    def _resized(self, event: tk.Event) -> None:
-        self._width = event.width
+    def _resized(self) -> None:
+        self._width = self.winfo_width()
         self._kit.changed()
 
     def _drop_image(self, _: tk.Event) -> None:

@@ -3,6 +3,7 @@
 import ast
 import doctest
 import importlib
+import re
 import subprocess
 import sys
 from fnmatch import filter as matching
@@ -57,9 +58,8 @@ def imported(source, package):
                 whole = (f"{base}.{each.name}" for each in names)
                 yield from {name if name in MODULES else base for name in whole} & {*MODULES}
             case ast.Call(function, [name, *_]) if ast.unparse(function).endswith("import_module"):
-                parts = name.values if isinstance(name, ast.JoinedStr) else [name]
-                pattern = (part.value if isinstance(part, ast.Constant) else "*" for part in parts)
-                yield from matching(MODULES, "".join(pattern))
+                written = ast.unparse(name).lstrip("f").strip("'\"").replace("{__name__}", package)
+                yield from matching(MODULES, re.sub("{.*?}", "*", written))
 
 
 @pytest.fixture(scope="module")

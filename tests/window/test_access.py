@@ -11,7 +11,6 @@ from gui.keyboard import run_by_place
 from gui.plots.look import DARK, LIGHT
 from gui.widgets.fields import Field
 from gui.widgets.slider import Slider
-from gui.widgets.tooltip import Tooltip
 from tests.window import layout
 from tests.window.driver import descendants, number
 from tests.window.reference import STUDY, ols, shown
@@ -239,15 +238,9 @@ def test_text_contrast(window):
 
 
 @pytest.mark.parametrize("language", ["en", "ko"])
-def test_every_screen_is_whole_and_explained(launch, monkeypatch, language):
-    tips, make = {}, Tooltip.__init__
-
-    def record(tip, widget, words, width):
-        tips[widget] = words
-        make(tip, widget, words, width)
-
-    monkeypatch.setattr(Tooltip, "__init__", record)
+def test_every_screen_is_whole_and_explained(launch, language):
     window, faults = launch("--lang", language, size=(1024, 610)), set()
+    tips = window.kit.tooltip.words
     plain = {window.kit.say(key) for key in ("window.done", "command.cancel", "columns.open")}
     for top in tour(window):
         faults |= set(layout.faults(top))

@@ -44,12 +44,14 @@ class Grid(ttk.Frame):
         self._widths: list[int] = []
         self.tree = tree = ttk.Treeview(self, show="headings", selectmode="none", height=rows)
         self._down = AutoScrollbar(self, self._dragged)
-        tree.configure(xscrollcommand=AutoScrollbar(self, tree.xview, across=True).set)
+        across = AutoScrollbar(self, tree.xview, across=True)
+        tree.configure(xscrollcommand=across.set)
         tree.grid(row=0, column=0, sticky="nsew")
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
         self.grid_propagate(False)  # wide columns scroll; they do not widen the panel
-        kit.options(self, height=lambda: (rows + 1) * self._row_height() + kit.px(14))
+        gutter = across.winfo_reqheight()
+        kit.options(self, height=lambda: (rows + 1) * self._row_height() + kit.px(14) + gutter)
         self._listing = listing
         kit.follow(
             self, lambda: self.winfo_viewable() and (version(), kit.look, kit.scale), self._load

@@ -70,9 +70,9 @@ class GeneratorDialog(Dialog):
     def change(self, **changes: Any) -> None:
         recipe = self.recipe = structs.replace(self.recipe, **changes)
         title = Message("busy.computing")
-        self.kit.worker.start("open", lambda _: generate(recipe), self._show, title=title)
+        self.kit.worker.start("open", lambda _: generate(recipe), self._load, title=title)
 
-    def _show(self, drawn: Experiment) -> None:
+    def _load(self, drawn: Experiment) -> None:
         """It replaces the last draw, unless something has been done with that one."""
         workspace = self.kit.workspace
         if workspace.experiment.data is self._drawn.data:

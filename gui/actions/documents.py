@@ -115,7 +115,10 @@ class Documents:
             worker.start("check", lambda _: _changed_among(files), self._mark_lost)
 
     def _mark_lost(self, lineages: list[object]) -> None:
+        shown = self._workspace.experiment
         for lineage in lineages:
+            if lineage is shown.data.lineage and not self._shelf.is_unsaved(shown):
+                self._workspace.notice.tell(Message("file.changed_elsewhere"))
             self._shelf.mark_lost(lineage)
             self._kit.changed()
 

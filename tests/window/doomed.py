@@ -22,6 +22,12 @@ if __name__ == "__main__":
     if moment == "save":
         window.save_file(file)
         window.add_points((9, 9))
+    elif moment == "lesson":
+        window.sample("study-hours")
+        window.method("gd")
+        window.type("epochs.field", 77)
+        window.sample("advertising")
+        window.menu("Lessons", "2.")
     else:
         window.drag_on("main", (5, 4), (6, 8), release=False)
     window.wait(lambda: window.kit.clock.is_idle)

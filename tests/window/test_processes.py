@@ -48,6 +48,19 @@ def test_two_windows_killed_mid_edit_and_mid_save(launch, tmp_path):
     assert sorted([*restored, window.points]) == sorted(kept.values())
 
 
+def test_what_was_set_aside_survives_a_kill_during_a_lesson(launch, tmp_path):
+    command = [sys.executable, "-m", "tests.window.doomed", "lesson", tmp_path]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.kill()
+    left_by_the_dead(Recovery(), 1)
+    window = launch()
+    window.click("restore")
+    assert window.field("epochs.field").get() == "77"
+    window.choose("data_picker", "My points: 2")
+    assert len(window.points) == 2
+
+
 @pytest.mark.parametrize("rate", [0.001, 0.04], ids=["steady", "leaving the view"])
 def test_closing_mid_run_is_silent(rate):
     close_once_playing = """

@@ -54,3 +54,5 @@ def apply_palette(root: ttk.App, palette: Palette) -> None:
     wanted = "lab-dark" if palette is DARK else "lab-light"
     if root.style.theme_use() != wanted:
         root.style.theme_use(wanted)
+    # ttkbootstrap leaves this empty, and from Tk 8.6.15 a thumb is then not drawn at all.
+    root.tk.call("ttk::style", "configure", "TScrollbar", "-focuscolor", palette.text)

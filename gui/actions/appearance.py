@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for, languages
 from gui.actions.memory import Memory
 from gui.commands import IS_MAC, Command
@@ -20,7 +21,8 @@ class Appearance:
     def __init__(self, kit: Kit, memory: Memory, language: str | None) -> None:
         self._kit, self._memory, root = kit, memory, kit.root
         root.tk.call("package", "require", "msgcat")
-        system = str(root.tk.call("::msgcat::mclocale"))  # Tcl asks each system in its own way
+        # Tcl 9 may not know the language of Windows, and only Tcl knows that of macOS.
+        system = system_locale() or str(root.tk.call("::msgcat::mclocale"))
         self._speak(language or language_for(memory.now.language or system))
         self._paint(dark=memory.now.dark)
         self._resize(

@@ -11,6 +11,7 @@ import ttkbootstrap as ttk
 from engine.messages import Refusal
 from engine.teaching.numbers import MINUS, Range, show_exact
 from gui.kit import Kit
+from gui.systems import take_held_syllable
 from gui.widgets.menus import Item, menu_button
 from gui.widgets.typing_in import FINISH
 
@@ -35,7 +36,7 @@ class Field(ttk.Entry):
         self.bind("<KeyRelease>", lambda _: self._wait())
         self.bind("<Button-1>", self._clicked)
         self.bind("<FocusOut>", lambda _: self.commit())
-        self.bind(FINISH, lambda _: self.commit() if self._is_being_typed_in() else None)
+        self.bind(FINISH, lambda _: self._give_up_typing())
         self.bind("<Return>", lambda _: self._finish())
         self.bind("<KP_Enter>", lambda _: self._finish())
         self.bind("<Escape>", lambda _: self._finish(self._restore))
@@ -73,7 +74,13 @@ class Field(ttk.Entry):
                 self._taken = self.get()
                 self._kit.changed()
 
+    def _give_up_typing(self) -> None:
+        take_held_syllable(self)
+        if self._is_being_typed_in():
+            self.commit()
+
     def commit(self) -> None:
+        take_held_syllable(self)
         self._kit.clock.cancel(self._try)
         try:
             if self.get() != self._taken:

@@ -1,0 +1,58 @@
+"""What Tk leaves undone on one system or another."""
+
+import sys
+import tkinter as tk
+
+from engine.messages import Message
+from engine.state.notice import Notice
+
+_FIRST_SOUND_MAC_TK = (8, 6, 13)
+
+
+def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:
+    """On macOS, an older Tk drops clicks and fires each menu shortcut twice."""
+    version = root.info_patchlevel()
+    if sys.platform == "darwin" and version[:3] < _FIRST_SOUND_MAC_TK:
+        warning = Message("systems.old_tk", version=str(version))
+        notice.tell(*notice.sentences, warning, refusing=notice.is_refusal)
+
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes.wintypes import HANDLE
+
+    _user32, _imm32 = ctypes.WinDLL("user32"), ctypes.WinDLL("imm32")
+    _user32.GetFocus.restype = _imm32.ImmGetContext.restype = HANDLE
+    _CF_UNICODETEXT, _GCS_COMPSTR, _NI_COMPOSITIONSTR, _CPS_CANCEL = 13, 8, 0x15, 4
+
+    def hand_over_clipboard(root: tk.Misc) -> None:
+        """Tk only promises Windows the copied text. Asking for it makes Tk deliver."""
+
+        def ask() -> None:
+            if root.tk.call(
+                "selection", "own", "-selection", "CLIPBOARD"
+            ) and _user32.OpenClipboard(None):
+                _user32.GetClipboardData(_CF_UNICODETEXT)
+                _user32.CloseClipboard()
+
+        # From inside Tk's loop, or Tk would run other callbacks as it answers.
+        root.after_idle(ask)
+        root.update_idletasks()
+
+    def take_held_syllable(entry: tk.Entry) -> None:
+        """The input method holds the last Hangul syllable back, and would type it elsewhere."""
+        window = HANDLE(_user32.GetFocus())
+        context = HANDLE(_imm32.ImmGetContext(window))
+        held = ctypes.create_unicode_buffer(256)
+        if _imm32.ImmGetCompositionStringW(context, _GCS_COMPSTR, held, len(held)) > 0:
+            _imm32.ImmNotifyIME(context, _NI_COMPOSITIONSTR, _CPS_CANCEL, 0)
+            entry.tk.call("ttk::entry::Insert", entry, held.value)
+        _imm32.ImmReleaseContext(window, context)
+
+else:
+
+    def hand_over_clipboard(root: tk.Misc) -> None:
+        """macOS has the text already, and on Linux the desktop's clipboard manager takes it."""
+
+    def take_held_syllable(entry: tk.Entry) -> None:
+        """On macOS it is in the entry already."""

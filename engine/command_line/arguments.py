@@ -62,6 +62,9 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("file", Path, metavar="FILE", **({} if fitting else {"nargs": "?"}))
     add("--x", action="append", metavar="COLUMN")
     add("--y", metavar="COLUMN")
+    add("--log", action="append", metavar="COLUMN")
+    add("--category", action="append", metavar="COLUMN")
+    add("--by", metavar="COLUMN")
     add("--method", choices=["ols", "gd"])
     add("--degree", count, metavar="K")
     add("--no-intercept", action="store_false", dest="intercept")
@@ -84,7 +87,7 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("--header", action=argparse.BooleanOptionalAction)
     add("--lang", choices=languages())
     if fitting:
-        add("--predict", _numbers, action="append", metavar="X[,X…]")
+        add("--predict", action="append", metavar="X[,X…]")
         add("--json", action="store_true")
     else:
         add("--speed", Range(0, MAX_STEPS, above=True).read, metavar="STEPS_PER_SECOND")

@@ -1,14 +1,18 @@
 """From the options to the Work that they describe."""
 
+import csv
 from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from engine.files.read_options import ReadOptions
+from engine.files.opening import Wanted
 from engine.maths.line import Line
 from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.state.experiment import Experiment, Model
+from engine.table import ReadOptions
+from engine.table.points import Value
+from engine.teaching.numbers import Range
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
@@ -19,6 +23,21 @@ def read_options(arguments: Namespace) -> ReadOptions:
         date_order=arguments.date_order,
         header=arguments.header,
     )
+
+
+def wanted_columns(arguments: Namespace) -> Wanted:
+    return Wanted(**_given(arguments, tuple(Wanted.__dataclass_fields__)))
+
+
+def predicted_at(experiment: Experiment, text: str) -> list[Value]:
+    """A number or a category's level for each x. A level with a comma goes in quotes."""
+    levels, x = experiment.design.levels, experiment.spec.x
+    is_one_level = len(x) == 1 and x[0] in levels and not text.startswith('"')
+    words = [text] if is_one_level else next(csv.reader(text.splitlines()), [])
+    if len(words) != len(x):
+        raise Refusal("cli.predict_size", count=len(x))
+    pairs = zip(x, words, strict=True)
+    return [word.strip() if column in levels else Range().read(word) for column, word in pairs]
 
 
 def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:

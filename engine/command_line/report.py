@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.messages import Message
+from engine.state.analysis import Group
 from engine.state.scene import Prediction, Scene
+from engine.table.points import own_columns
 from engine.teaching.catalog import Catalog
 from engine.teaching.diagnosis import diagnose
 from engine.teaching.equation import equation
@@ -19,16 +21,42 @@ _DIGITS = 7
 def _finite(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def as_json(scene: Scene, skipped: int, predictions: Sequence[Prediction]) -> str:
-    score, run, (*x, y) = scene.scores[0], scene.analysis.run, scene.data.columns
+def _terms(scene: Scene) -> list[str]:
+    names, degree = [column.name for column in scene.data.columns], scene.experiment.model.degree
+    return [*names[:-1], *(f"{names[0]}^{power}" for power in range(2, degree + 1))]
+
+
+def _group(group: Group) -> dict[str, Any]:
+    best = group.best
+    numbers = (best.weights, best.intercept, best.r2) if best else (None, None, None)
+    return dict(
+        zip(("name", "n", "W", "b", "r2"), (group.name, group.data.n, *numbers), strict=True)
+    )
+
+
+def _group_line(group: Group, say: Catalog) -> str:
+    facts: dict[str, Any] = {"name": group.name, "count": group.data.n}
+    if (best := group.best) is None:
+        return say("cli.group", result=group.problem, **facts)
+    weights = ", ".join(show(weight, _DIGITS, trim=True) for weight in best.weights)
+    b, r2 = (show(value, _DIGITS, trim=True) for value in (best.intercept, best.r2))
+    return say("cli.group", result=f"W = {weights}; b = {b}; R² = {r2}", **facts)
+
+
+def as_json(scene: Scene, predictions: Sequence[Prediction]) -> str:
+    score, run, made = scene.scores[0], scene.analysis.run, scene.analysis.design
+    *x, y = own_columns(made)
     facts: dict[str, Any] = {
         "n": scene.data.n,
-        "skipped": skipped,
+        "skipped": made.skipped,
         "x": [column.name for column in x],
         "y": y.name,
+        "terms": _terms(scene),
         "W": score.weights,
         "b": score.intercept,
         "mse": score.mse,
@@ -44,9 +72,10 @@ def as_json(scene: Scene, skipped: int, predictions: Sequence[Prediction]) -> st
         "lr_limit": run.limit if run else None,
         "n_test": scene.analysis.split.test.n if scene.analysis.split else 0,
         "test_mse": scene.test_mse(score),
-        "predictions": [prediction.y for prediction in predictions],
+        "predictions": [prediction.own_y for prediction in predictions],
+        "groups": list(map(_group, scene.analysis.groups)),
     }
-    return json.dumps({key: _finite(value) for key, value in facts.items()}, allow_nan=False)
+    return json.dumps(_finite(facts), allow_nan=False)
 
 
 def as_text(
@@ -70,7 +99,11 @@ def as_text(
         lines += [say("cli.standardized")] * bool(run.descent.standardize)
     sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(scene).sentences
     lines.append(" ".join(map(say.text, sentences)))
-    for x, y, outside in predictions:
-        facts = {"x": list(map(show_exact, x)), "y": show(y, _DIGITS, trim=True)}
-        lines.append(say("cli.extrapolation" if outside else "cli.prediction", **facts))
+    for guess in predictions:
+        x = [value if isinstance(value, str) else show_exact(value) for value in guess.own_x]
+        facts = {"x": x, "y": show(guess.own_y, _DIGITS, trim=True)}
+        lines.append(say("cli.extrapolation" if guess.outside else "cli.prediction", **facts))
+    if groups := scene.analysis.groups:
+        by = scene.experiment.table.columns[scene.experiment.spec.colour or 0].title
+        lines += ["", say("cli.groups", column=by), *(_group_line(each, say) for each in groups)]
     return "\n".join(lines)

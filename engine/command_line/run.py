@@ -9,13 +9,16 @@ from dataclasses import replace
 from engine.command_line import report
 from engine.command_line.arguments import language_asked, parse, usage_error
 from engine.command_line.console import prepare_console
-from engine.command_line.options import configured, read_options
-from engine.files.opening import Opened, open_file
+from engine.command_line.options import configured, predicted_at, read_options, wanted_columns
+from engine.files import saved_work
+from engine.files.opening import from_saved, from_table, is_saved_work, read_table
 from engine.files.read_options import Ambiguous
 from engine.messages import Refusal
 from engine.state.analysis import analyse
-from engine.state.scene import Scene
+from engine.state.experiment import Experiment, Source
+from engine.state.scene import Prediction, Scene
 from engine.system_locale import system_locale
+from engine.table import check, notes, open_questions
 from engine.teaching.catalog import Catalog, language_for
 
 
@@ -43,25 +46,41 @@ def _guarded(
     return 1
 
 
+def _opened(arguments: Namespace) -> Experiment:
+    path, wanted = arguments.file, wanted_columns(arguments)
+    if is_saved_work(path):  # whoever saved it has seen what is left out
+        return from_saved(saved_work.load(path), wanted).experiment
+    table = read_table(path, read_options(arguments))
+    experiment = from_table(table, Source("file", path.name), wanted)
+    for asked in open_questions(experiment.design):
+        raise Ambiguous(asked.message.key, asked.option, [*asked.answers], **asked.message.facts)
+    check(experiment.design)
+    return experiment
+
+
+def _predicted(scene: Scene, text: str, say: Catalog) -> Prediction:
+    try:
+        prediction = scene.predict_own(predicted_at(scene.experiment, text))
+    except Refusal as refusal:
+        is_named = refusal.message.key == "cli.predict_size"
+        usage_error("--predict: " * (not is_named) + say.text(refusal.message))
+    assert prediction
+    return prediction
+
+
 def _fit(arguments: Namespace, say: Catalog) -> int:
-    opened: Opened = open_file(
-        arguments.file, read_options(arguments), arguments.x or (), arguments.y
-    )
-    experiment = configured(opened.work.experiment, arguments)
+    experiment = configured(_opened(arguments), arguments)
     found = analyse(replace(experiment, pinned_runs=(), pinned_guesses=(), mae_line=False))
     if found.problem:
         raise Refusal(found.problem.key, **found.problem.facts)
     scene = Scene(found, step=found.last_step)
-    predictions = [
-        scene.predict(x) or usage_error(say("cli.predict_size", count=scene.data.d))
-        for x in arguments.predict or ()
-    ]
+    predictions = [_predicted(scene, text, say) for text in arguments.predict or ()]
     if arguments.json:
-        print(report.as_json(scene, opened.skipped, predictions), flush=True)
-        for note in opened.notes:
+        print(report.as_json(scene, predictions), flush=True)
+        for note in notes(found.design):
             print(say.text(note), file=sys.stderr)
     else:
-        print(report.as_text(scene, opened.notes, predictions, say), flush=True)
+        print(report.as_text(scene, notes(found.design), predictions, say), flush=True)
     return 0
 
 

@@ -6,24 +6,53 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from engine.files.atomic import atomic_write
-from engine.files.saved_work import pieces
-from engine.maths.dataset import Dataset, Indices
+from engine.maths.dataset import Column, Indices
 from engine.maths.line import conversion, settled
 from engine.maths.runs import Run
 from engine.messages import Refusal
 from engine.progress import Progress, unwatched
+from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.table.terms import Term
 from engine.teaching.catalog import Catalog
 from engine.teaching.naming import term_name
 
 _PIECE_CELLS = 30_000
 # What a spreadsheet would take for a formula, or a reader for a row of data or a comment.
 _NOT_A_NAME = re.compile(r"[=+\-@#＝＋－＠].*|[\d.,]+(e[+-]?\d+)?%?", re.IGNORECASE)
+_NOT_A_CELL = re.compile(r"'*[=+\-@#＝＋－＠\t\r]")
+
+
+class Exported(NamedTuple):
+    """A column of the data export."""
+
+    column: int  # in the table
+    term: Term | None = None  # for numbers; without one, the cells are written as words
+
+    @classmethod
+    def of(cls, term: Term) -> "Exported":
+        return cls(term.column, term if term.level is None else None)
+
+
+def exported(experiment: Experiment) -> list[Exported]:
+    """The row's label, each x, the colour, then y: in the data's own units, before any log."""
+    made, colour, label = experiment.design, experiment.spec.colour, experiment.table.label
+    *x, y = (Exported.of(made.terms[places.start]) for places in made.places)
+    colours = [Exported(colour)] if colour is not None and Exported(colour) not in (*x, y) else []
+    is_labelled = label is not None and label not in (colour, *made.spec.used)
+    labels = [Exported(label or 0)] * is_labelled
+    return [*labels, *x, *colours, y]
+
+
+def as_cell(text: str) -> str:
+    """A user's text, which no spreadsheet will run."""
+    return f"'{text}" if _NOT_A_CELL.match(text) else text
 
 
 def _header(names: Iterable[str], separator: str, ending: str) -> bytes:
@@ -53,31 +82,65 @@ def _csv(names: Iterable[str], parts: Iterable[Sequence[Sequence[float]]]) -> It
         yield _lines(rows, ",", "\r\n")
 
 
-def _labels(data: Dataset, say: Catalog) -> list[str]:
-    return [say.text(column.label) for column in data.columns]
+def named(experiment: Experiment, each: Exported) -> Column:
+    held = experiment.table.fields[each.column]
+    return each.term.source(held) if each.term else held.column
 
 
-def data_csv(data: Dataset, say: Catalog, progress: Progress = unwatched) -> Iterator[bytes]:
-    return _csv(_labels(data, say), (rows.tolist() for rows in pieces(data, progress)))
+def cells(experiment: Experiment, each: Exported, rows: Indices) -> list[float] | list[str]:
+    """Only a user's text is guarded: −1 as a category is still a number."""
+    table = experiment.table
+    if each.term:
+        return each.term.counted(table.take(rows, each.column)).tolist()
+    held = table.fields[each.column]
+    words = list(map(held.text, table.take(rows, each.column).tolist()))
+    return list(map(as_cell, words)) if held.kind == "text" else words
+
+
+def _points(
+    experiment: Experiment, points: Indices, say: Catalog, marks: str, progress: Progress
+) -> Iterator[bytes]:
+    """`marks` is the separator and then the line's ending."""
+    columns, (separator, ending) = exported(experiment), (marks[0], marks[1:])
+    yield _header((say.text(named(experiment, each).label) for each in columns), separator, ending)
+    size = _PIECE_CELLS // len(columns)
+    for at in range(0, len(points), size):
+        progress(at / len(points))
+        rows = experiment.design.rows_of(points[at : at + size])
+        piece = list(zip(*(cells(experiment, each, rows) for each in columns), strict=True))
+        if all(each.term for each in columns):
+            yield _lines(piece, separator, ending)
+        else:
+            text = io.StringIO()
+            csv.writer(
+                text, delimiter=separator, lineterminator=ending, quoting=csv.QUOTE_NONNUMERIC
+            ).writerows(piece)
+            yield text.getvalue().encode(errors="replace")
+
+
+def data_csv(
+    experiment: Experiment, say: Catalog, progress: Progress = unwatched
+) -> Iterator[bytes]:
+    yield codecs.BOM_UTF8
+    yield from _points(experiment, np.arange(experiment.data.n), say, ",\r\n", progress)
 
 
 def export_data(
     path: Path | str, scene: Scene, say: Catalog, progress: Progress = unwatched
 ) -> None:
     with atomic_write(path) as file:
-        file.writelines(data_csv(scene.data, say, progress))
+        file.writelines(data_csv(scene.experiment, say, progress))
 
 
 def clipboard_text(
-    data: Dataset,
+    experiment: Experiment,
     indices: Sequence[int] | Indices | None,
     say: Catalog,
     progress: Progress = unwatched,
 ) -> str:
-    """The chosen rows, or all for None, under their header and parted by tabs."""
-    chosen = data if indices is None else Dataset.of(data.take(indices), data.columns)
-    lines = (_lines(rows.tolist(), "\t", "\n") for rows in pieces(chosen, progress))
-    return b"".join([_header(_labels(data, say), "\t", "\n"), *lines]).decode()
+    """The chosen points, or all for None, under their header and parted by tabs."""
+    points = np.arange(experiment.data.n) if indices is None else np.asarray(indices, np.intp)
+    return b"".join(_points(experiment, points, say, "\t\n", progress)).decode()
 
 
 def export_epochs(

@@ -1,48 +1,55 @@
 """Any file that the program opens, as the Work that it holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from engine.files import saved_work
-from engine.messages import Message
 from engine.progress import Progress, unwatched
 from engine.state.experiment import Experiment, Source
+from engine.state.table_edits import with_spec
 from engine.state.workspace import Work
-
-if TYPE_CHECKING:
-    from engine.files.tables import ReadOptions, Table
+from engine.table import ReadOptions, Spec, Table, choose
 
 
 @dataclass(frozen=True)
-class Opened:
-    work: Work
-    skipped: int = 0
-    notes: tuple[Message, ...] = ()
+class Wanted:
+    """Columns by name, or by position from 1. What is not named takes its default."""
+
+    x: Sequence[str] = ()
+    y: str | None = None
+    log: Sequence[str] = ()
+    category: Sequence[str] = ()
+    by: str | None = None
+
+    def spec(self, table: Table, start: Spec | None = None) -> Spec:
+        return choose(table, self.x, self.y, self.log, self.category, self.by, start)
+
+
+DEFAULTS = Wanted()
 
 
 def is_saved_work(path: Path) -> bool:
     return path.suffix.lower() == saved_work.SUFFIX
 
 
-def from_table(
-    table: "Table", x: Sequence[int], y: int, source: Source, progress: Progress = unwatched
-) -> Opened:
-    found = table.extract(x, y, progress)
-    experiment = Experiment(data=found.data, source=source, table=table)
-    return Opened(Work.of(experiment), found.skipped, tuple(found.notes))
+def read_table(path: Path, options: ReadOptions, progress: Progress = unwatched) -> Table:
+    from engine.files.reader import read_file  # its libraries are slow to import
+
+    return read_file(path, options, progress)
 
 
-def open_file(path: Path, options: "ReadOptions", x: Sequence[str], y: str | None) -> Opened:
-    """With no questions: columns that are not named take their defaults."""
-    from engine.files.tables import Table, read_table
+def from_table(table: Table, source: Source, wanted: Wanted = DEFAULTS) -> Experiment:
+    return Experiment(table=table, spec=wanted.spec(table), source=source)
 
-    if not is_saved_work(path):
-        table = read_table(path, options)
-        return from_table(table, *table.choose(x, y), Source("file", path.name))
-    work = saved_work.load(path)
-    if not x and y is None:
-        return Opened(work)
-    table = Table.of(work.experiment.data)
-    return from_table(table, *table.choose(x, y), work.experiment.source)
+
+def from_saved(work: Work, wanted: Wanted) -> Work:
+    """With another x or y, only the table is used."""
+    saved = work.experiment
+    if wanted.x or wanted.y is not None:
+        chosen = from_table(saved.table, saved.source, wanted)
+    else:
+        chosen = with_spec(saved, wanted.spec(saved.table, saved.spec))
+    if chosen == saved:
+        return work
+    return replace(Work.of(chosen), set_aside=work.set_aside)

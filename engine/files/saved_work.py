@@ -1,183 +1,185 @@
-"""Format 1 of the .reglab file: JSON, with the settings first and then one point to a line."""
+"""The .reglab file, as docs/saved-work.md describes it.
 
-import json
-import re
-from collections.abc import Iterator
+The JSON library holds the interpreter while it works, so the rows go through it a piece at a time
+(as `Raw`), and the window's thread is never kept waiting for long.
+"""
+
+import codecs
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
-from typing import Annotated, BinaryIO, Self
+from typing import Annotated, Any, Self
 
-import msgspec
 import numpy as np
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Raw, Struct
+from msgspec.json import decode, encode
+from numpy.typing import NDArray
 
+from engine.files import format_1
 from engine.files.atomic import atomic_write
-from engine.limits import MAX_FEATURES, MAX_MAGNITUDE, MAX_PINS, MAX_ROWS, MAX_STEPS
-from engine.maths.dataset import Array, Column, Dataset
-from engine.maths.line import Line
-from engine.maths.settings import Descent
+from engine.files.records import (
+    DAMAGE,
+    FORMAT,
+    Playhead,
+    RowId,
+    SavedColumn,
+    Setup,
+    TableNotes,
+    as_json,
+    usable_work,
+)
+from engine.maths.dataset import Array
 from engine.messages import Refusal
 from engine.progress import Progress, unwatched
-from engine.state.display import Display, Viewport, fitted_viewport
-from engine.state.experiment import Experiment, Method, Model, Source
+from engine.state.display import Display
+from engine.state.experiment import Experiment
 from engine.state.workspace import Work
-from engine.teaching.catalog import Catalog
+from engine.table.table import Page
 
 SUFFIX = ".reglab"
-FORMAT = 1
 PROGRAM = "Regression Lab"
-DAMAGE = (ValueError, RecursionError, msgspec.DecodeError)  # what reading bad bytes can raise
-
-_HEAD_BYTES = 4_000_000  # all but the rows must fit in this
-_PIECE_BYTES = 250_000  # parsed at a time, so that the window's thread is never kept waiting
-_PIECE_CELLS = 30_000
-# No text in the file can match these, since a quote in a JSON string is escaped.
-_OURS = re.compile(rb'"program"\s*:\s*"%s"' % PROGRAM.encode())
-_VERSION = re.compile(rb'"format"\s*:\s*(\d{1,9})\b')
-_ROWS = re.compile(rb',\s*"rows"\s*:\s*\[')
-_END = re.compile(rb"\s*\]\s*\}\s*")
+_OLD_ROWS_A_PIECE = 5_000
+Counting = RowId | list[RowId]  # one number stands for itself and those that follow it
+Tick = Callable[[], None]  # after each page
 
 
-class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """An Experiment without its rows."""
+class _Stamp(Struct):
+    program: Any = None
+    format: Any = None
 
-    columns: Annotated[tuple[Column, ...], Meta(min_length=2, max_length=MAX_FEATURES + 1)]
-    source: Source = Source()
-    method: Method = "ols"
-    model: Model = Model()
-    descent: Descent = Descent()
-    pinned_runs: Annotated[tuple[Descent, ...], Meta(max_length=MAX_PINS)] = ()
-    guess: Line | None = None
-    pinned_guesses: Annotated[tuple[Line, ...], Meta(max_length=MAX_PINS)] = ()
-    revealed: bool = False
-    mae_line: bool = False
-    draft: tuple[float | None, ...] = ()
+
+class _Page(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    ids: Counting
+    lines: Counting | None = None
+    left_out: list[Annotated[int, Meta(ge=0, le=255)]] | None = None
+    cells: Annotated[list[Raw], Meta(min_length=1)]
 
     @classmethod
-    def of(cls, experiment: Experiment) -> Self:
-        settings = {name: getattr(experiment, name) for name in cls.__struct_fields__[1:]}
-        return cls(columns=experiment.data.columns, **settings)
+    def of(cls, page: Page) -> Self:
+        return cls(
+            ids=_shortened(page.ids),
+            lines=_shortened(page.lines) if page.lines.any() else None,
+            left_out=page.left_out.tolist() if page.left_out.any() else None,
+            cells=[Raw(encode(cells.tolist())) for cells in page.cells],  # NaN becomes null
+        )
 
-    def experiment(self, data: Dataset) -> Experiment:
-        """Raises ValueError for what the types let through but the engine could not use."""
-        guesses = filter(None, (self.guess, *self.pinned_guesses))
-        if data.d == 1 and any(line.basis.size != 2 for line in guesses):
-            raise ValueError("the learner's lines are straight")
-        say = Catalog()
-        try:
-            for text in (self.source.title, *(column.label for column in self.columns)):
-                say.text(text)
-        except KeyError as error:
-            raise ValueError("not a built-in name") from error
-        settings = structs.asdict(self)
-        del settings["columns"]
-        return Experiment(data=data, **settings)
+    def page(self) -> Page:
+        cells = [np.array(decode(raw, type=list[float | None]), float) for raw in self.cells]
+        size = len(cells[0])
+        left_out = np.zeros(size) if self.left_out is None else np.array(self.left_out)
+        ids, lines = _in_full(self.ids, size), _in_full(self.lines, size)
+        return Page(ids, lines, left_out.astype(np.uint8), tuple(cells))
 
 
-class Head(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A Work without its rows."""
+def _shortened(numbers: NDArray[np.int32]) -> Counting:
+    return int(numbers[0]) if (np.diff(numbers) == 1).all() else numbers.tolist()
 
-    program: str = PROGRAM
-    format: Annotated[int, Meta(ge=FORMAT, le=FORMAT)] = FORMAT
-    experiment: Setup
+
+def _in_full(numbers: Counting | None, size: int) -> NDArray[np.int32]:
+    if isinstance(numbers, int):
+        return np.arange(numbers, numbers + size, dtype=np.int32)
+    return np.zeros(size, np.int32) if numbers is None else np.array(numbers, np.int32)
+
+
+class _Sheet(Struct, kw_only=True, forbid_unknown_fields=True):
+    """An Experiment."""
+
+    experiment: Raw  # a Setup
+    table: Raw = Raw(b"{}")  # TableNotes
+    columns: list[Raw]  # each a SavedColumn
+    pages: list[Raw] = []  # each a _Page
+
+    @staticmethod
+    def parts(experiment: Experiment, tick: Tick) -> dict[str, Any]:
+        table, pages = experiment.table.without_traces(), []
+        for page in table.pages:
+            tick()
+            pages.append(Raw(encode(_Page.of(page))))
+        return {
+            "experiment": Raw(as_json(Setup.of(experiment))),
+            "table": Raw(as_json(TableNotes.of(table))),
+            "columns": [Raw(as_json(SavedColumn.of(held))) for held in table.fields],
+            "pages": pages,
+        }
+
+    def read(self, tick: Tick) -> Experiment:
+        def pages() -> Iterator[Page]:
+            for raw in self.pages:
+                tick()
+                yield decode(raw, type=_Page).page()
+
+        fields = [decode(raw, type=SavedColumn).field() for raw in self.columns]
+        table = decode(self.table, type=TableNotes).table(fields, pages())
+        return decode(self.experiment, type=Setup).experiment(table)
+
+
+class _File(_Sheet, kw_only=True, forbid_unknown_fields=True):
+    program: str
+    format: Annotated[int, Meta(ge=FORMAT)]
     display: Display = Display()
-    playhead: Annotated[int, Meta(ge=0, le=MAX_STEPS * MAX_ROWS)] = 0
-
-    @classmethod
-    def of(cls, work: Work) -> Self:
-        return cls(experiment=Setup.of(work.experiment), display=work.display, playhead=work.step)
-
-    def work(self, data: Dataset) -> Work:
-        return Work(self.experiment.experiment(data), _usable(self.display, data), self.playhead)
+    playhead: Playhead = 0
+    set_aside: list[_Sheet] = []
 
 
-def _usable(display: Display, data: Dataset) -> Display:
-    """A view that cannot be shown is reset: it is no reason to withhold someone's points."""
-    views = display.viewport, fitted_viewport(data), Viewport()
-    probe, default = display.probe or (), Display()
-    return structs.replace(
-        display,
-        viewport=next(view for view in views if view.is_usable),
-        probe=probe if len(probe) == data.d and _within(probe, 1000 * MAX_MAGNITUDE) else None,
-        camera=display.camera if _within(display.camera, 1e9) else default.camera,
-        pair=display.pair if all(0 <= p <= MAX_FEATURES for p in display.pair) else default.pair,
-    )
+class _OldFile(format_1.Head, kw_only=True, forbid_unknown_fields=True):
+    rows: list[Raw]
+
+    def pieces(self, progress: Progress) -> Iterator[Array]:
+        for at in range(0, len(self.rows), _OLD_ROWS_A_PIECE):
+            progress(at / len(self.rows))
+            piece = self.rows[at : at + _OLD_ROWS_A_PIECE]
+            yield np.array(decode(encode(piece), type=list[list[float]]))
 
 
-def _within(values: tuple[float, ...], most: float) -> bool:
-    return all(abs(value) <= most for value in values)
-
-
-def as_json(record: Struct) -> bytes:
-    """Unlike msgspec's own, this takes numpy's scalars and a file name that is not valid text."""
-    plain = msgspec.to_builtins(record, enc_hook=lambda scalar: scalar.item())
-    return json.dumps(plain, indent=2, ensure_ascii=False).encode(errors="replace")
-
-
-def pieces(data: Dataset, progress: Progress) -> Iterator[Array]:
-    """The rows, in pieces that each take a few milliseconds to put into words."""
-    size, done = _PIECE_CELLS // len(data.columns), 0
-    for block in data.blocks:
-        for at in range(0, len(block.rows), size):
-            progress((done + at) / data.n)
-            yield block.rows[at : at + size]
-        done += len(block.rows)
+def _ticking(progress: Progress, total: int) -> Tick:
+    done = count()
+    return lambda: progress(next(done) / total)
 
 
 def save(path: Path | str, work: Work, progress: Progress = unwatched) -> None:
+    experiments = work.experiment, *work.set_aside
+    tick = _ticking(progress, sum(len(each.table.pages) for each in experiments))
     with atomic_write(path) as file:
-        file.write(as_json(Head.of(work)).removesuffix(b"\n}") + b',\n  "rows": [')
-        for count, rows in enumerate(pieces(work.experiment.data, progress)):
-            lines = msgspec.json.encode(rows.tolist())[1:-1].replace(b"],", b"],\n    ")
-            file.write((b",\n    " if count else b"\n    ") + lines)
-        file.write(b"\n  ]\n}\n")
+        view = {"display": Raw(as_json(work.display)), "playhead": int(work.step)}
+        present, *aside = (_Sheet.parts(each, tick) for each in experiments)
+        # The stamp comes first, where version 0.1.0 looks for it to say that the file is newer.
+        stamp = {"program": PROGRAM, "format": FORMAT}
+        file.writelines([encode(stamp | view | present | {"set_aside": aside}), b"\n"])
 
 
 def load(path: Path | str, progress: Progress = unwatched) -> Work:
     path = Path(path)
     try:
-        with path.open("rb") as file:
-            head, size = _read_head(file, path.name), path.stat().st_size
-            data = Dataset(head.experiment.columns)
-            for rows in _read_rows(file):
-                progress(file.tell() / size)
-                if rows.shape[1] != len(data.columns):
-                    raise ValueError("a row needs one number a column")
-                data = data.adding(rows)
-        return head.work(data)
+        text = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+        return _read(text, _format_of(text, path.name), progress)
     except FileNotFoundError as error:
         raise Refusal("file.missing", name=path.name) from error
-    except OSError as error:
+    except (OSError, MemoryError) as error:
         raise Refusal("file.not_read", name=path.name) from error
     except DAMAGE as error:
         raise Refusal("file.damaged", name=path.name) from error
 
 
-def _read_head(file: BinaryIO, name: str) -> Head:
-    """Leaves the file at its first row."""
-    start = file.read(_HEAD_BYTES)
-    if not _OURS.search(start):
+def _format_of(text: bytes, name: str) -> object:
+    try:
+        stamp = decode(text, type=_Stamp)
+    except DAMAGE:
+        if encode(PROGRAM) in text:
+            raise
+        stamp = _Stamp()
+    if stamp.program != PROGRAM:
         raise Refusal("file.foreign", name=name)
-    if (version := _VERSION.search(start)) and int(version[1]) > FORMAT:
+    if isinstance(stamp.format, int) and stamp.format > FORMAT:
         raise Refusal("file.newer", name=name)
-    if not (version and (rows := _ROWS.search(start))):
-        raise ValueError("cut short")
-    file.seek(rows.end())
-    return msgspec.json.decode(start[: rows.start()].decode("utf-8-sig") + "}", type=Head)
+    return stamp.format
 
 
-def _read_rows(file: BinaryIO) -> Iterator[Array]:
-    """A piece is cut after a row's `]`, and what follows waits for the next piece."""
-    text, opening = b"", b"["
-    while piece := file.read(_PIECE_BYTES):
-        text += piece
-        cut = text.rfind(b"]") + 1
-        if cut and text[: cut - 1].rstrip()[-1:] in (b"]", b""):  # that one closes the whole list
-            cut = text.rfind(b"]", 0, cut - 1) + 1
-        if cut:
-            rows = msgspec.json.decode(opening + text[:cut] + b"]", type=list[list[float]])
-            yield np.array(rows if opening == b"[" else rows[1:], ndmin=2)
-            text, opening = text[cut:], b"[[]"  # a stand-in for the row before the next comma
-        if len(text) > _HEAD_BYTES:
-            break
-    if not _END.fullmatch(text):
-        raise ValueError("cut short")
+def _read(text: bytes, version: object, progress: Progress) -> Work:
+    if version == 1:
+        old = decode(text, type=_OldFile)
+        return old.work(old.pieces(progress))
+    saved = decode(text, type=_File)
+    tick = _ticking(progress, sum(len(sheet.pages) for sheet in (saved, *saved.set_aside)))
+    work = usable_work(saved.read(tick), saved.display, saved.playhead)
+    return replace(work, set_aside=tuple(sheet.read(tick) for sheet in saved.set_aside))

@@ -87,13 +87,15 @@ def _inline(rows: tuple[Row, ...]) -> Experiment:
     width = len(rows[0]) if rows else 2
     _require_width(rows, width)
     features = ["x"] if width == 2 else [f"x{number}" for number in range(1, width)]
-    return Experiment(data=Dataset.of(rows, map(Column, [*features, "y"])))
+    return Experiment.of(Dataset.of(rows, map(Column, [*features, "y"])))
 
 
 def _name_columns(stage: Stage, names: tuple[str, ...]) -> Experiment:
-    data = stage.experiment.data
-    _require_width([names], data.d + 1)
-    return replace(stage.experiment, data=replace(data, columns=tuple(map(Column, names))))
+    table, used = stage.experiment.table, stage.experiment.spec.used
+    _require_width([names], len(used))
+    for column, name in zip(used, names, strict=True):
+        table = table.renaming(column, Column(name))
+    return replace(stage.experiment, table=table)
 
 
 def _add_points(stage: Stage, rows: tuple[Row, ...]) -> Experiment:

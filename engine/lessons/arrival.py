@@ -47,11 +47,11 @@ def _candidates(step: Step, rehearsed: Stage, present: Stage, follows: bool) -> 
             whole = opened(step, before.showing(probe=present.display.probe))
             if whole.experiment.method == planned.method:
                 yield whole
-    with_points = replace(planned, data=own.data, source=own.source)
+    with_points = replace(planned, table=own.table, spec=own.spec, source=own.source)
     if own.guess and "line" not in setup:
         with_line = replace(with_points, guess=own.guess)
-        yield rehearsed.but(experiment=with_line, opening_data=own.data)
-    yield rehearsed.but(experiment=with_points, opening_data=own.data)
+        yield rehearsed.but(experiment=with_line, opening_table=own.table)
+    yield rehearsed.but(experiment=with_points, opening_table=own.table)
 
 
 def _suits(step: Step, candidate: Stage, rehearsed: Stage, redo: bool) -> bool:

@@ -145,7 +145,7 @@ class LessonPlayer:
             int(workspace.playhead.position),
             workspace.playhead.playing,
             workspace.lesson.used,
-            self._opening.opening_data,
+            self._opening.opening_table,
             workspace.analysis,
         )
 

@@ -13,7 +13,7 @@ from engine.messages import Refusal
 def opened(step: Step, before: Stage) -> Stage:
     """`before` with the step's setup done."""
     stage = perform(before.showing(tab="settings"), step.setup)
-    return stage.but(used=frozenset(), opening_data=stage.experiment.data)
+    return stage.but(used=frozenset(), opening_table=stage.experiment.table)
 
 
 def solved(step: Step, opening: Stage) -> Stage:

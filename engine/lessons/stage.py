@@ -7,13 +7,13 @@ from typing import Any, Self
 
 from msgspec import structs
 
-from engine.maths.dataset import Dataset
 from engine.messages import Refusal
 from engine.progress import Cancelled
 from engine.state.analysis import Analysis, analyse
 from engine.state.display import Display
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.table import Table
 
 _MOST_PROGRESS_REPORTS = 300  # about 25,000 looped steps: a lesson must not freeze the window
 
@@ -27,7 +27,7 @@ class Stage:
     step: int = 0
     playing: bool = False
     used: frozenset[str] = frozenset()
-    opening_data: Dataset | None = None  # the points that the lesson's step began with
+    opening_table: Table | None = None  # the points that the lesson's step began with
     known: Analysis | None = None  # results to use again where they still hold
 
     @cached_property

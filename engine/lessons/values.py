@@ -123,7 +123,7 @@ LINE_VALUES = {
 VALUES = LINE_VALUES | {
     # The data
     "points": Value(lambda stage: stage.experiment.data.n, shown=_count),
-    "points_changed": Value(lambda stage: stage.experiment.data is not stage.opening_data, bool),
+    "points_changed": Value(lambda stage: stage.experiment.table is not stage.opening_table, bool),
     "edited": Value(lambda stage: stage.experiment.source.edited, bool),
     "sample": Value(lambda stage: stage.experiment.source.name, ACTIONS["sample"].kind),
     "min_x": _of(_best, lambda best: best.fit.data.low[0], shown=show_exact),

@@ -1,7 +1,7 @@
-"""An immutable table of points. An edit copies one block of rows and shares the rest."""
+"""Points as the maths takes them: numbers in blocks, which an edit of the table mostly shares."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -64,7 +64,6 @@ class Dataset:
 
     columns: tuple[Column, ...] = (Column("x"), Column("y"))  # the features, then y
     blocks: tuple[Block, ...] = ()
-    lineage: object = field(default_factory=object)  # the same for all edits of one data set
 
     def __post_init__(self) -> None:
         if self.n > MAX_ROWS:
@@ -131,17 +130,6 @@ class Dataset:
             found.append(start + np.flatnonzero(inside))
         return np.concatenate(found)
 
-    def adding(self, rows: ArrayLike) -> Self:
-        tail = [block.rows for block in self.blocks[-1:]]
-        joined = np.vstack([*tail, np.reshape(rows, (-1, self.d + 1))])
-        return replace(self, blocks=self.blocks[:-1] + _blocks(joined))
-
-    def moving(self, index: int, row: ArrayLike) -> Self:
-        owner = int(self._owners(index))
-        rows = self.blocks[owner].rows.copy(order="F")
-        rows[index - self._starts[owner]] = row
-        return replace(self, blocks=(*self.blocks[:owner], Block(rows), *self.blocks[owner + 1 :]))
-
     def without(self, indices: Sequence[int] | Indices) -> Self:
         keep = np.ones(self.n, dtype=bool)
         keep[np.asarray(indices, dtype=np.intp)] = False
@@ -150,10 +138,6 @@ class Dataset:
             kept = keep[start : start + len(block.rows)]
             blocks += [block] if kept.all() else _blocks(block.rows[kept])
         return replace(self, blocks=tuple(blocks))
-
-    def renaming(self, position: int, column: Column) -> Self:
-        columns = (*self.columns[:position], column, *self.columns[position + 1 :])
-        return replace(self, columns=columns)
 
 
 @lru_cache(maxsize=2)  # not on the Dataset, where undo history would keep every copy

@@ -1,7 +1,7 @@
 """Everything that follows from an Experiment."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,17 @@ from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
 from engine.rounding import round_to_about
 from engine.state.experiment import Experiment
+from engine.table import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """The points of one colour, fitted alone by least squares."""
+
+    name: str
+    data: Dataset  # without those that are held out
+    best: Score | None = None
+    problem: Message | None = None  # why there is no fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +46,11 @@ class Analysis:
     objective: Quadratic | None = None  # for descent and the learner's own line
     runs: tuple[Run, ...] = ()  # the present one, then those pinned
     guesses: tuple[Score, ...] = ()  # likewise
+    groups: tuple[Group, ...] = ()
+    design: Design = field(init=False)  # held, so that it stays the experiment's own
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "design", self.experiment.design)
 
     @property
     def run(self) -> Run | None:
@@ -79,7 +95,9 @@ class Analysis:
 
 def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
     data, model = experiment.data, experiment.model
-    if known and known.fit and (known.experiment.data, known.experiment.model) == (data, model):
+    if problem := experiment.problem:
+        return Analysis(experiment, problem)
+    if known and known.fit and (known.design.data, known.experiment.model) == (data, model):
         kept = known.split, known.fit, known.test, known.by_degree
         return Analysis(experiment, None, *kept, mae_line=known.mae_line)
     parts = split(data, model.holdout, model.holdout_seed) if model.holdout else None
@@ -96,6 +114,30 @@ def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) 
     if data.d == 1:
         by_degree = errors_by_degree(parts, intercept=model.intercept, progress=progress)
     return Analysis(experiment, None, parts, fit, test, by_degree)
+
+
+def _groups(found: Analysis, known: Analysis | None, progress: Progress) -> tuple[Group, ...]:
+    parted, model = found.experiment.grouping, found.experiment.model
+    if parted is None:
+        return ()
+    if known and known.fit is found.fit and known.experiment.spec == found.experiment.spec:
+        return known.groups
+
+    def fitted(code: int, name: str) -> Group:
+        data = parted.data[code]
+        if found.split:
+            held = np.zeros(found.design.data.n, dtype=bool)
+            held[found.split.test_indices] = True
+            data = data.without(np.flatnonzero(held[parted.codes == code]))
+        try:
+            fit = least_squares(
+                data, degree=model.degree, intercept=model.intercept, progress=progress
+            )
+        except Refusal as refusal:
+            return Group(name, data, problem=refusal.message)
+        return Group(name, data, Score.of(fit, fit.line))
+
+    return tuple(fitted(code, name) for code, name in enumerate(parted.names))
 
 
 def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
@@ -125,6 +167,7 @@ def begin_analysis(experiment: Experiment, known: Analysis | None, progress: Pro
         found = _fitted(experiment, known, progress)
         if (fit := found.fit) is None:
             return found
+        found = replace(found, groups=_groups(found, known, progress))
         if not (experiment.mae_line and experiment.is_straight and fit.has_intercept):
             found = replace(found, mae_line=None)
         elif found.mae_line is None:

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from engine.limits import MAX_STEPS
 from engine.maths.dataset import Dataset
 from engine.state.experiment import Experiment
+from engine.table.spec import Position
 
 
 class Viewport(NamedTuple):
@@ -56,8 +57,11 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     code_style: Literal["numpy", "sklearn"] = "numpy"
     pair: tuple[int, int] = (1, 0)  # on the loss map, across and up: 0 is b, 1 the first weight
     camera: tuple[float, float] = (-125.0, 22.0)  # of 3D views: azimuth and elevation, in degrees
-    probe: tuple[float, ...] | None = None  # where to predict
+    probe: tuple[float, ...] | None = None  # where to predict: one value for each term
     speed: Annotated[float, Meta(gt=0, le=MAX_STEPS)] | None = None  # steps a second; None is Auto
+    sort_by: Position | None = None  # the table's column; None is the file's order
+    descending: bool = False
+    locked: bool = False  # a click selects, and neither adds nor drags
 
 
 def padded(low: float, high: float, *, reach_zero: bool = False) -> tuple[float, float]:
@@ -77,6 +81,12 @@ def fitted_viewport(data: Dataset) -> Viewport:
     return Viewport(
         *padded(low[0], high[0], reach_zero=True), *padded(low[-1], high[-1], reach_zero=True)
     )
+
+
+def starts_locked(experiment: Experiment) -> bool:
+    """An opened table is someone's real data, which a stray click must not add to."""
+    has_more = len(experiment.table.fields) > len(experiment.spec.used)
+    return experiment.source.kind in ("file", "pasted") or has_more
 
 
 def home_viewport(experiment: Experiment) -> Viewport:

@@ -15,18 +15,26 @@ from engine.maths.runs import Run
 from engine.rounding import round_down, round_up
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.table.points import cells_of
 
 
 def add_points(experiment: Experiment, rows: ArrayLike) -> Experiment:
-    return experiment.with_points(experiment.data.adding(rows))
+    """Rows of the design, as on the axes. The table gets them in the data's own units."""
+    return experiment.with_table(experiment.table.adding(cells_of(experiment.design, rows)))
 
 
 def move_point(experiment: Experiment, index: int, row: ArrayLike) -> Experiment:
-    return experiment.with_points(experiment.data.moving(index, row))
+    """A cell whose axis did not move keeps every digit."""
+    made = experiment.design
+    before, after = cells_of(made, made.data.take([index])), cells_of(made, row)
+    moved = {at: float(cell[0]) for at, cell in after.items() if cell[0] != before[at][0]}
+    if not moved:
+        return experiment
+    return experiment.with_table(made.table.setting(int(made.rows_of([index])[0]), moved))
 
 
 def remove_points(experiment: Experiment, indices: Sequence[int] | Indices) -> Experiment:
-    return experiment.with_points(experiment.data.without(indices))
+    return experiment.with_table(experiment.table.without(experiment.design.rows_of(indices)))
 
 
 def set_degree(experiment: Experiment, degree: int) -> Experiment:

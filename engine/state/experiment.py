@@ -1,17 +1,16 @@
 """The one value that undo stacks, Save writes, a lesson starts from and the command line builds."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
 from engine.maths.dataset import Dataset
 from engine.maths.line import Degree, Line
 from engine.maths.settings import Descent, Seed
-from engine.messages import Message, Text
-
-if TYPE_CHECKING:
-    from engine.files.tables import Table
+from engine.messages import Message, Refusal, Text
+from engine.table import Design, Spec, Table, design
+from engine.table.groups import Grouping, grouping
 
 Method = Literal["mine", "ols", "gd"]
 MAX_HOLDOUT = 0.9
@@ -45,9 +44,15 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
         return Message("source.edited", title=title) if self.edited else title
 
 
+def _unplaced(descent: Descent) -> Descent:
+    start = "zero" if descent.start == "chosen" else descent.start
+    return structs.replace(descent, start=start, start_line=None)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Experiment:
-    data: Dataset = field(default_factory=Dataset)
+    table: Table = field(default_factory=Table)
+    spec: Spec = field(default_factory=Spec)
     source: Source = field(default_factory=Source)
     method: Method = "ols"
     model: Model = field(default_factory=Model)
@@ -57,12 +62,40 @@ class Experiment:
     pinned_guesses: tuple[Line, ...] = ()
     revealed: bool = False  # whether OLS shows beside the guess
     mae_line: bool = False
-    draft: tuple[float | None, ...] = ()  # a half-typed row, by column
-    table: "Table | None" = None  # what the columns were picked from; not saved
+    draft: tuple[float | None, ...] = ()  # a half-typed row, by column of `data`
 
     def __post_init__(self) -> None:
         if not self.allows(self.method):
             object.__setattr__(self, "method", "ols")
+
+    @classmethod
+    def of(cls, data: Dataset, **settings: Any) -> Self:
+        """On a table of these points alone."""
+        spec = Spec(x=tuple(range(data.d)), y=data.d)
+        return cls(table=Table.of(data.rows, data.columns), spec=spec, **settings)
+
+    @property
+    def design(self) -> Design:
+        return design(self.table, self.spec)
+
+    @property
+    def data(self) -> Dataset:
+        """The points: the rows in use, with a column for each term and then y."""
+        return self.design.data
+
+    @property
+    def grouping(self) -> Grouping | None:
+        """Refuses a colour with too many values."""
+        return None if self.spec.colour is None else grouping(self.design, self.spec.colour)
+
+    @property
+    def problem(self) -> Message | None:
+        """Why the table and the Spec give nothing to plot."""
+        try:
+            self.grouping  # noqa: B018
+        except Refusal as refusal:
+            return self.design.problem or refusal.message
+        return self.design.problem
 
     def allows(self, method: Method) -> bool:
         """My line needs a straight model. Without one it gives way to OLS."""
@@ -82,15 +115,32 @@ class Experiment:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.data.n or self.draft)
+        return not (self.table.n or self.draft)
 
     @property
     def holds_own_points(self) -> bool:
         """Whether the points were clicked, typed or pasted."""
-        return self.data.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
+        return self.table.n > 0 and (self.source.kind in ("drawn", "pasted") or self.source.edited)
 
-    def with_points(self, data: Dataset) -> Self:
-        return replace(self, data=data, source=structs.replace(self.source, edited=True))
+    def with_table(self, table: Table) -> Self:
+        """For an edit of its own table."""
+        if table is self.table:
+            return self
+        source = structs.replace(self.source, edited=True)
+        return self.following(replace(self, table=table, source=source))
+
+    def following(self, edited: Self) -> Self:
+        """`edited`, less the lines that were drawn on other axes. Refuses if it cannot be shown."""
+        if (problem := edited.problem) and not self.problem:
+            raise Refusal(problem.key, **problem.facts)
+        if edited.design.terms == self.design.terms:
+            return edited
+        edited = replace(edited, guess=None, pinned_guesses=(), draft=())
+        return replace(
+            edited.with_model(degree=self.model.degree if edited.data.d == 1 else 1),
+            descent=_unplaced(self.descent),
+            pinned_runs=tuple(map(_unplaced, self.pinned_runs)),
+        )
 
     def with_descent(self, **changes: Any) -> Self:
         return replace(self, descent=structs.replace(self.descent, **changes))

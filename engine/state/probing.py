@@ -3,6 +3,7 @@
 from engine.rounding import round_to_about
 from engine.state.display import Viewport, fitted_viewport
 from engine.state.workspace import Workspace
+from engine.table.points import terms_at, values_at
 
 
 def toggle_probe(workspace: Workspace) -> None:
@@ -12,7 +13,13 @@ def toggle_probe(workspace: Workspace) -> None:
         workspace.show(probe=None)
     else:
         means, spreads = fit.reduction.means[:-1], fit.reduction.deviations[:-1]
-        workspace.show(probe=tuple(map(round_to_about, means.tolist(), spreads.tolist())))
+        made, middle = workspace.analysis.design, means.tolist()
+        own = list(values_at(made, middle))
+        for at, places in enumerate(made.places[:-1]):
+            if not isinstance(value := own[at], str):
+                spread = value if made.terms[places.start].log else float(spreads[places.start])
+                own[at] = round_to_about(value, spread)
+        workspace.show(probe=terms_at(made, own))
 
 
 def predict_at(workspace: Workspace, x: tuple[float, ...]) -> None:

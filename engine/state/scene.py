@@ -1,5 +1,6 @@
 """One moment of an experiment: all that a plot, a readout or an export needs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,21 +9,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.limits import MAX_MAGNITUDE
-from engine.maths.dataset import Dataset, Indices
+from engine.maths.dataset import Array, Dataset, Indices
 from engine.maths.line import Line
 from engine.maths.metrics import Score
 from engine.messages import Message
 from engine.state.analysis import Analysis
 from engine.state.display import Display
 from engine.state.experiment import Experiment
+from engine.table.groups import NO_GROUP, Codes
+from engine.table.points import Value, left_out_points, terms_at, values_at
 
 NO_POINTS: Indices = np.empty(0, dtype=np.intp)
 
 
 class Prediction(NamedTuple):
-    x: tuple[float, ...]
+    x: tuple[float, ...]  # as on the axes: one value for each term
     y: float
-    outside: tuple[int, ...]  # the features on which this is an extrapolation
+    outside: tuple[int, ...]  # the terms on which this is an extrapolation
+    own_x: tuple[Value, ...]  # in the data's own units: one value or level for each x column
+    own_y: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +45,22 @@ class Scene:
 
     @property
     def data(self) -> Dataset:
-        return self.experiment.data
+        return self.analysis.design.data
+
+    def groups_of(self, indices: Indices) -> Codes:
+        """Each point's place in `analysis.groups`, or NO_GROUP."""
+        parted = self.experiment.grouping if self.analysis.groups else None
+        return parted.codes[indices] if parted else np.full(len(indices), NO_GROUP, np.int8)
+
+    def name_of(self, index: int) -> str:
+        """The label of a point's row, if the table has a column of them."""
+        made = self.analysis.design
+        return made.table.name_of(int(made.rows_of([index])[0]))
+
+    @property
+    def left_out(self) -> tuple[Indices, Array]:
+        """The table's rows that are left out but can be drawn, and their places like `data`'s."""
+        return left_out_points(self.analysis.design)
 
     @property
     def run_step(self) -> int:
@@ -110,7 +130,14 @@ class Scene:
         outside = np.flatnonzero((x < seen.low[:-1]) | (x > seen.high[:-1]))
         with np.errstate(all="ignore"):
             y = float(self.score.line.predict([x])[0])
-        return Prediction(x, y, tuple(outside.tolist()))
+        made = self.analysis.design
+        own_y = float(made.terms[-1].unlogged(y))
+        return Prediction(x, y, tuple(outside.tolist()), values_at(made, x), own_y)
+
+    def predict_own(self, values: Sequence[Value]) -> Prediction | None:
+        """At one value for each x column, in the data's own units."""
+        guess = self.predict(terms_at(self.analysis.design, values))
+        return guess and guess._replace(own_x=tuple(values))
 
     @property
     def prediction(self) -> Prediction | None:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from engine.state.experiment import Experiment
 
 
@@ -14,12 +12,12 @@ class Shelf:
 
     def is_unsaved(self, experiment: Experiment) -> bool:
         """The one rule for the title's mark, for setting aside and for recovery."""
-        safe = self._safe.get(experiment.data.lineage, Experiment())
+        safe = self._safe.get(experiment.table.lineage, Experiment())
         return not experiment.is_blank and _looked_at(safe, like=experiment) != experiment
 
     def mark_safe(self, experiment: Experiment) -> None:
         """It is in a file, or built in, just as it is."""
-        self._safe[experiment.data.lineage] = experiment
+        self._safe[experiment.table.lineage] = experiment
 
     def mark_lost(self, lineage: object) -> None:
         """No file holds this data any more."""
@@ -28,13 +26,24 @@ class Shelf:
     def add_recovered(self, *experiments: Experiment) -> None:
         self.experiments += experiments
         for experiment in experiments:
-            self.mark_lost(experiment.data.lineage)
+            self.mark_lost(experiment.table.lineage)
+
+    @property
+    def own_points(self) -> tuple[Experiment, ...]:
+        """What a saved file takes along. Another file's table may be private."""
+        return tuple(e for e in self.experiments if e.holds_own_points and e.source.kind != "file")
+
+    def add_saved(self, *experiments: Experiment) -> None:
+        for experiment in experiments:
+            if not any(_is_twin(old, experiment) for old in self.experiments):
+                self.experiments += (experiment,)
+                self.mark_safe(experiment)
 
     def swap(self, leaving: Experiment, arriving: Experiment) -> None:
         """Own points are set aside even if saved, to stay at hand. No work is there twice."""
         if arriving.source.kind in ("sample", "file") and not arriving.source.edited:
-            self._safe.setdefault(arriving.data.lineage, arriving)
-        kept = [old for old in self.experiments if old.data.lineage is not arriving.data.lineage]
+            self._safe.setdefault(arriving.table.lineage, arriving)
+        kept = [old for old in self.experiments if old.table.lineage is not arriving.table.lineage]
         if leaving.holds_own_points or self.is_unsaved(leaving):
             kept = [*(old for old in kept if not _is_twin(old, leaving)), leaving]
         self.experiments = tuple(kept)
@@ -42,13 +51,9 @@ class Shelf:
 
 def _looked_at(experiment: Experiment, like: Experiment) -> Experiment:
     """Switching the method is only looking, so it is left out of a comparison."""
-    return replace(experiment, method=like.method, table=like.table)
+    return replace(experiment, method=like.method)
 
 
 def _is_twin(old: Experiment, new: Experiment) -> bool:
-    alike = replace(_looked_at(old, like=new), data=new.data) == new
-    return (
-        alike
-        and old.data.columns == new.data.columns
-        and np.array_equal(old.data.rows, new.data.rows)
-    )
+    alike = replace(_looked_at(old, like=new), table=new.table) == new
+    return alike and old.table.holds_the_same(new.table)

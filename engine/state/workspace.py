@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from engine.state.analysis import Analysis, analyse
-from engine.state.display import Display, Viewport, fitted_viewport, home_viewport
+from engine.state.display import Display, Viewport, fitted_viewport, home_viewport, starts_locked
 from engine.state.experiment import Experiment
 from engine.state.history import History
 from engine.state.lesson_view import LessonView
@@ -25,18 +25,20 @@ class Work:
     experiment: Experiment = field(default_factory=Experiment)
     display: Display = field(default_factory=Display)
     step: int = 0
+    set_aside: tuple[Experiment, ...] = ()
 
     @classmethod
     def of(cls, experiment: Experiment) -> "Work":
         """With its data in view."""
-        return cls(experiment, Display(viewport=home_viewport(experiment)))
+        view = Display(viewport=home_viewport(experiment), locked=starts_locked(experiment))
+        return cls(experiment, view)
 
 
 class Workspace:
     """
     >>> workspace = Workspace()
-    >>> two_points = workspace.experiment.data.adding([[1, 9], [3, -1]])
-    >>> workspace.edit(workspace.experiment.with_points(two_points))
+    >>> two_points = workspace.experiment.table.adding({0: [1, 3], 1: [9, -1]})
+    >>> workspace.edit(workspace.experiment.with_table(two_points))
     >>> round(workspace.scene.score.intercept, 9)
     14.0
     """
@@ -67,7 +69,7 @@ class Workspace:
     @property
     def scene(self) -> Scene:
         """The same object for as long as nothing in it changes."""
-        selected, hovered = self.selection.within(self.analysis.experiment.data.n)
+        selected, hovered = self.selection.within(self.analysis.design.data.n)
         step, held = self.playhead.step, self.history.held
         key = self.analysis, self.display, step, id(selected), hovered, held
         if key != self._scene_key:
@@ -77,7 +79,7 @@ class Workspace:
 
     @property
     def work(self) -> Work:
-        return Work(self.experiment, self.display, self.playhead.step)
+        return Work(self.experiment, self.display, self.playhead.step, self.shelf.own_points)
 
     def accept(self, analysis: Analysis) -> None:
         self.analysis = analysis
@@ -111,15 +113,14 @@ class Workspace:
         experiment = self.experiment
         if experiment.source.kind == "drawn" or self.is_parked:
             if not experiment.is_blank:
-                self.edit(
-                    replace(experiment, draft=()).with_points(replace(experiment.data, blocks=()))
-                )
+                self.edit(replace(experiment, draft=()).with_table(experiment.table.emptied()))
             self.playhead.seek(0)
         else:
             self.load_data(Experiment())
 
     def open(self, work: Work) -> None:
         self.load(work.experiment)
+        self.shelf.add_saved(*work.set_aside)
         self.resume(work.display, work.step)
 
     def resume(self, display: Display, step: int, *, playing: bool = False) -> None:
@@ -131,12 +132,19 @@ class Workspace:
         """However other data arrives, it comes into view and what it replaces is set aside."""
         before = self.experiment
         move()
-        is_other_data = before.data.lineage is not self.experiment.data.lineage
+        after = self.experiment
+        is_other_data = before.table.lineage is not after.table.lineage
         if is_other_data:
-            self.shelf.swap(before, self.experiment)
-            self.show(viewport=home_viewport(self.experiment), probe=None, pair=(1, 0))
-        if is_other_data or before.data.n != self.experiment.data.n:
+            self.shelf.swap(before, after)
+            self.show(locked=starts_locked(after), sort_by=None, descending=False)
+        if is_other_data or before.design.terms != after.design.terms:
+            self.show(viewport=home_viewport(after), probe=None, pair=(1, 0))
+        if is_other_data or (before.spec == after.spec and before.data.n != after.data.n):
             self.selection.clear()
+        elif before.spec != after.spec:  # the same rows stay selected, as other points
+            points = after.design.points_of(before.design.rows_of(self.selection.indices))
+            self.selection.clear()
+            self.selection.select(points[points >= 0])
         self.notice.clear()
         self.reanalyse()
 

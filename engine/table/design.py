@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from weakref import WeakKeyDictionary
+from itertools import pairwise
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 from msgspec import structs
@@ -44,6 +45,12 @@ class Design:
     @cached_property
     def _starts(self) -> Indices:
         return np.cumsum([0, *(part.count for part in self.parts)])
+
+    @cached_property
+    def places(self) -> tuple[slice, ...]:
+        """For each column in use, where its terms are."""
+        sizes = (max(len(self.levels.get(column, ())) - 1, 1) for column in self.spec.used)
+        return tuple(slice(*ends) for ends in pairwise(np.cumsum([0, *sizes]).tolist()))
 
     def rows_of(self, points: Rows) -> Indices:
         wanted = np.asarray(points, dtype=np.intp)
@@ -96,12 +103,16 @@ class Design:
         return {at: np.fromiter(self.table.fields[at].unread, np.intp) for at in self.spec.used}
 
 
-def design(table: Table, spec: Spec) -> Design:
-    """The same object for the same table and terms, whatever the colour."""
-    return _design(table, spec if spec.colour is None else structs.replace(spec, colour=None))
+_in_use: WeakValueDictionary[tuple[Table, Spec], Design] = WeakValueDictionary()
 
 
 @lru_cache(maxsize=6)  # not on the Experiment, where undo history would keep every one
+def design(table: Table, spec: Spec) -> Design:
+    """The same object for as long as anyone holds it, whatever the colour."""
+    key = table, structs.replace(spec, colour=None)
+    return _in_use.get(key) or _in_use.setdefault(key, _design(*key))
+
+
 def _design(table: Table, spec: Spec) -> Design:
     parts = tuple(_part(page, spec) for page in table.pages)
     try:
@@ -118,7 +129,7 @@ def _design(table: Table, spec: Spec) -> Design:
 
 def _dataset(table: Table, terms: tuple[Term, ...], blocks: tuple[Block, ...]) -> Dataset:
     columns = tuple(term.named(table.fields[term.column]) for term in terms)
-    return Dataset(columns, blocks, table.lineage)
+    return Dataset(columns, blocks)
 
 
 def _part(page: Page, spec: Spec) -> Part:
@@ -143,7 +154,7 @@ def levels_of(table: Table, parts: Iterable[Part], column: int) -> list[float]:
     return table.fields[column].sorted(found)
 
 
-def plain_term(table: Table, spec: Spec, column: int) -> Term:
+def _plain_term(table: Table, spec: Spec, column: int) -> Term:
     is_date = table.fields[column].kind == "date"
     return Term(column, column in spec.logged, spec.clock(column) if is_date else None)
 
@@ -159,7 +170,7 @@ def _terms(table: Table, spec: Spec, levels: dict[int, list[float]]) -> tuple[Te
         if found := levels.get(column):  # a lone level stays, as a constant for the fit to name
             terms += [Term(column, level=level) for level in found[1:] or found]
         else:
-            terms.append(plain_term(table, spec, column))
+            terms.append(_plain_term(table, spec, column))
     return tuple(terms)
 
 

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from engine.maths.dataset import Array, Column
+from engine.messages import Refusal
 
 Kind = Literal["number", "date", "text"]
+EARLIEST, LATEST = -62_135_596_800, 253_402_300_799  # the years 1 to 9999
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,13 @@ class Field:
         if self.kind == "text":
             return self.levels[int(cell)]
         return show_date(cell) if self.kind == "date" else repr(float(cell) + 0).removesuffix(".0")
+
+    def can_hold(self, cells: Array) -> bool:
+        if self.kind == "date":
+            return not ((cells < EARLIEST) | (cells > LATEST)).any()
+        if self.kind == "text":
+            return not ((cells < 0) | (cells >= len(self.levels)) | (cells % 1 > 0)).any()
+        return True
 
     def sorted(self, cells: Iterable[float]) -> list[float]:
         return sorted(cells, key=self.text if self.kind == "text" else None)
@@ -52,6 +62,14 @@ def text_field(column: Column, cells: Iterable[str | None]) -> tuple[Field, Arra
     codes: dict[str, int] = {}
     coded = [codes.setdefault(cell, len(codes)) if cell else math.nan for cell in cells]
     return Field(column, "text", tuple(codes)), np.array(coded, dtype=float)
+
+
+def read_date(text: str) -> float:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise Refusal("terms.date_wanted") from None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
 def show_date(seconds: float) -> str:

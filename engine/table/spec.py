@@ -6,12 +6,11 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from engine.limits import MAX_FEATURES
-from engine.table.fields import show_date
+from engine.table.fields import EARLIEST, LATEST, show_date
 from engine.table.table import Mask, Page, Reason, Table
 
 Position = Annotated[int, Meta(ge=0)]
 SECONDS = {"d": 86_400, "h": 3_600, "s": 1}
-EARLIEST, LATEST = -62_135_596_800, 253_402_300_799  # the years 1 to 9999
 
 
 class Clock(Struct, frozen=True, forbid_unknown_fields=True):

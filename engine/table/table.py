@@ -1,5 +1,6 @@
 """An immutable table. An edit copies part of one page of rows and shares the rest."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from engine.limits import MAX_MAGNITUDE, MAX_ROWS
 from engine.maths.dataset import BLOCK_ROWS, Array, Column, Dataset, Indices
 from engine.messages import Refusal
-from engine.table.fields import Field
+from engine.table.fields import Field, read_date
 from engine.table.reading import Reading
 
 Rows = Sequence[int] | NDArray[np.integer]
@@ -143,6 +144,18 @@ class Table:
     def values(self, column: int) -> Array:
         return np.concatenate([np.empty(0), *(page.cells[column] for page in self.pages)])
 
+    def holds_the_same(self, other: "Table") -> bool:
+        def words(table: Table) -> list[object]:
+            return [(f.column, f.kind, tuple(f.levels), dict(f.unread)) for f in table.fields]
+
+        def arrays(table: Table) -> Iterator[NDArray]:
+            return map(np.concatenate, zip(*(p.arrays[2:] for p in table.pages), strict=True))
+
+        if self.n != other.n or words(self) != words(other):
+            return False
+        pairs = zip(arrays(self), arrays(other), strict=True)
+        return all(np.array_equal(mine, theirs, equal_nan=True) for mine, theirs in pairs)
+
     # Looking rows up
 
     @cached_property
@@ -197,7 +210,7 @@ class Table:
     def adding(self, values: Mapping[int, ArrayLike]) -> Self:
         """New rows at the end. Their other cells are empty."""
         given = {at: np.array(cells, dtype=float, ndmin=1) for at, cells in values.items()}
-        _within_limit(list(given.values()))
+        self._check(given)
         empty = np.full(max(map(len, given.values())), np.nan)
         added = _page(self.next_id, (given.get(at, empty) for at in range(len(self.fields))))
         tail = (page.arrays for page in (*self.pages[-1:], added))
@@ -207,7 +220,7 @@ class Table:
         )
 
     def setting(self, row: int, values: Mapping[int, float]) -> Self:
-        _within_limit(list(values.values()))
+        self._check(values)
         [(owner, _, place)] = self.find([row])
         cells, table = list(self.pages[owner].cells), self
         for column, value in values.items():
@@ -217,6 +230,26 @@ class Table:
                 others = {other: text for other, text in unread.items() if other != row}
                 table = table.with_field(column, replace(self.fields[column], unread=others))
         return table._with_pages({owner: replace(self.pages[owner], cells=tuple(cells))})
+
+    def writing(self, row: int, column: int, value: float | str | None) -> Self:
+        """A str is for a column of text, or a date such as 2024-03-31. None empties the cell."""
+        held = self.fields[column]
+        if value is None or value == "":
+            return self.setting(row, {column: math.nan})
+        if held.kind != "text":
+            is_date = held.kind == "date" and isinstance(value, str)
+            return self.setting(row, {column: read_date(str(value)) if is_date else float(value)})
+        levels, value = list(held.levels), str(value)
+        if value in levels:
+            return self.setting(row, {column: levels.index(value)})
+        longer = self.with_field(column, replace(held, levels=(*levels, value)))
+        return longer.setting(row, {column: len(levels)})
+
+    def _check(self, values: Mapping[int, ArrayLike]) -> None:
+        for column, cells in values.items():
+            _within_limit(cells)
+            if not self.fields[column].can_hold(np.asarray(cells, dtype=float)):
+                raise Refusal("terms.cannot_hold", column=self.fields[column].column.title)
 
     def without(self, rows: Rows) -> Self:
         changed = {}
@@ -240,6 +273,26 @@ class Table:
 
     def renaming(self, column: int, named: Column) -> Self:
         return self.with_field(column, replace(self.fields[column], column=named))
+
+    def without_traces(self) -> Self:
+        """The same table, less the words that only deleted or rewritten cells had."""
+        table, ids = self, self.ids
+        for column, held in enumerate(self.fields):
+            unread = np.fromiter(held.unread, np.intp)
+            present = set(unread[np.isin(unread, ids)].tolist())
+            used = np.zeros(len(held.levels), dtype=bool)
+            if held.levels:
+                codes = self.values(column)
+                used[codes[~np.isnan(codes)].astype(np.intp)] = True
+            if len(present) < len(unread) or not used.all():
+                pairs = zip(held.levels, used.tolist(), strict=True)
+                levels = tuple(level if is_used else "" for level, is_used in pairs)
+                unread_words = {row: held.unread[row] for row in sorted(present)}
+                table = table.with_field(column, replace(held, levels=levels, unread=unread_words))
+        return table
+
+    def emptied(self) -> Self:
+        return replace(self, pages=(), fields=tuple(replace(f, unread={}) for f in self.fields))
 
     def with_field(self, column: int, held: Field) -> Self:
         return replace(self, fields=(*self.fields[:column], held, *self.fields[column + 1 :]))

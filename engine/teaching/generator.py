@@ -6,9 +6,9 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from engine.limits import MAX_ROWS
-from engine.maths.dataset import Dataset
 from engine.maths.settings import Seed
 from engine.state.experiment import Experiment, Source
+from engine.table import Table
 
 Shape = Literal["trend", "outlier", "curve", "none"]
 MAX_NOISE = 100
@@ -34,5 +34,5 @@ def generate(recipe: Recipe) -> Experiment:
     y = y + rng.normal(0, recipe.noise, recipe.size)
     if recipe.shape == "outlier":
         y[x.argmax()] -= 7 + 4 * recipe.noise
-    data = Dataset.of(np.column_stack([x, y.round(6)]))
-    return Experiment(data=data, source=Source("generated", recipe.shape))
+    table = Table.of(np.column_stack([x, y.round(6)]))
+    return Experiment(table=table, source=Source("generated", recipe.shape))

@@ -10,6 +10,7 @@ from engine.maths.dataset import Column, Dataset
 from engine.maths.settings import Descent
 from engine.paths import ASSETS
 from engine.state.experiment import Experiment, Source
+from engine.table import Field, Spec, Table
 
 _FOLDER = ASSETS / "data"
 
@@ -19,8 +20,7 @@ class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     group: str = "course"
     credit: str = ""  # a catalog key, under credit.
     from_sklearn: bool = False  # then it is slow to load the first time
-    x: tuple[int, ...] = ()  # by default, every column but the last
-    y: int = -1
+    spec: Spec | None = None  # by default, the last column from all the others
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,23 +38,27 @@ SAMPLES, PRESETS = _INDEX.samples, _INDEX.presets
 
 
 @cache
-def sample_table(name: str) -> Dataset:
-    """Every column that the sample has."""
-    if SAMPLES[name].from_sklearn:
-        from sklearn import datasets
+def _table(name: str) -> Table:
+    columns = SAMPLES[name].columns
+    if not SAMPLES[name].from_sklearn:
+        return Table.of(np.loadtxt(_FOLDER / f"{name}.csv", delimiter=",", skiprows=1), columns)
 
-        options = {"scaled": False} if name == "diabetes" else {}
-        rows = np.column_stack(getattr(datasets, f"load_{name}")(return_X_y=True, **options))
-    else:
-        rows = np.loadtxt(_FOLDER / f"{name}.csv", delimiter=",", skiprows=1)
-    return Dataset.of(rows, SAMPLES[name].columns)
+    from sklearn import datasets
+
+    options = {"scaled": False} if name == "diabetes" else {}
+    loaded = getattr(datasets, f"load_{name}")(**options)
+    table = Table.of(np.column_stack([loaded.data, loaded.target]), columns)
+    if loaded.target.dtype.kind == "i":  # classes, by their numbers
+        classes = Field(columns[-1], "text", tuple(loaded.target_names.tolist()))
+        return table.with_field(len(columns) - 1, classes)
+    return table
 
 
 def sample(name: str) -> Experiment:
-    table, entry = sample_table(name), SAMPLES[name]
-    chosen = [*(entry.x or range(table.d)), entry.y]
-    data = Dataset.of(table.rows[:, chosen], [table.columns[position] for position in chosen])
-    return Experiment(data=data, source=Source("sample", name))
+    table, entry = replace(_table(name), lineage=object()), SAMPLES[name]
+    last = len(table.fields) - 1
+    spec = entry.spec or Spec(x=tuple(range(last)), y=last)
+    return Experiment(table=table, spec=spec, source=Source("sample", name))
 
 
 def preset(name: str) -> Experiment:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from functools import partial
 
-from engine.command_line.options import configured, read_options
+from engine.command_line.options import configured, read_options, wanted_columns
 from engine.state.workspace import Workspace
 from gui.actions.imports import Imports
 from gui.kit import Kit
@@ -12,8 +12,8 @@ from gui.kit import Kit
 def obey(arguments: Namespace, kit: Kit, imports: Imports) -> None:
     set_up = partial(_set_up, arguments, kit.workspace)
     if arguments.file:
-        options, x = read_options(arguments), arguments.x or ()
-        imports.open(arguments.file, options, x, arguments.y, then=set_up)
+        options, wanted = read_options(arguments), wanted_columns(arguments)
+        imports.open(arguments.file, options, wanted, then=set_up)
     else:
         kit.attempt(set_up)
 

@@ -58,7 +58,7 @@ class Documents:
 
     def _title(self) -> str:
         experiment, say = self._workspace.experiment, self._kit.look.say
-        file = self._files.get(experiment.data.lineage)
+        file = self._files.get(experiment.table.lineage)
         name = file.path.name if file else say.text(experiment.source.title)
         unsaved = self._shelf.is_unsaved(experiment) and not self._workspace.is_parked
         return f"{name}{' •' * unsaved} — Regression Lab"
@@ -68,13 +68,13 @@ class Documents:
         self._shelf.mark_safe(experiment)
         self._memory.change(lambda old: with_recent(old, path))
         if version:
-            self._files[experiment.data.lineage] = version
+            self._files[experiment.table.lineage] = version
 
     def save(self, *, ask: bool = False) -> None:
         kit = self._kit
         kit.worker.wait("save")
         work = self._workspace.work
-        own = self._files.get(lineage := work.experiment.data.lineage)
+        own = self._files.get(lineage := work.experiment.table.lineage)
         path = (
             own.path
             if own and not ask
@@ -117,7 +117,7 @@ class Documents:
     def _mark_lost(self, lineages: list[object]) -> None:
         shown = self._workspace.experiment
         for lineage in lineages:
-            if lineage is shown.data.lineage and not self._shelf.is_unsaved(shown):
+            if lineage is shown.table.lineage and not self._shelf.is_unsaved(shown):
                 self._workspace.notice.tell(Message("file.changed_elsewhere"))
             self._shelf.mark_lost(lineage)
             self._kit.changed()

@@ -67,7 +67,7 @@ def _to_clipboard(kit: Kit, text: str) -> None:
 def _copy_points(kit: Kit) -> None:
     workspace = kit.workspace
     rows = workspace.selection.indices if len(workspace.selection.indices) else None
-    write = partial(csv_export.clipboard_text, workspace.experiment.data, rows, kit.look.say)
+    write = partial(csv_export.clipboard_text, workspace.experiment, rows, kit.look.say)
     kit.worker.start("copy", write, partial(_to_clipboard, kit), title=Message("busy.copying"))
 
 

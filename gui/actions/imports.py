@@ -1,23 +1,41 @@
 """Bringing data in from a file or the clipboard, and choosing its columns."""
 
 import tkinter as tk
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
+
+import numpy as np
+from msgspec import structs
 
 from engine.files import saved_work, shared_file
-from engine.files.opening import Opened, from_table, is_saved_work
-from engine.files.read_options import AUTOMATIC, Ambiguous, ReadOptions
+from engine.files.opening import (
+    DEFAULTS,
+    Wanted,
+    from_saved,
+    from_table,
+    is_saved_work,
+    read_table,
+)
+from engine.files.read_options import Ambiguous
 from engine.files.shared_file import Version
 from engine.messages import Message, Refusal
 from engine.progress import Progress
-from engine.state import edits
 from engine.state.experiment import Experiment, Source
+from engine.state.table_edits import add_rows, with_spec
 from engine.state.workspace import Work
-from engine.teaching import samples
+from engine.table import (
+    AUTOMATIC,
+    Question,
+    ReadOptions,
+    Spec,
+    Table,
+    check,
+    design,
+    notes,
+    open_questions,
+)
 from gui.actions.documents import Documents
 from gui.commands import Command
 from gui.dialogs.columns import ColumnsDialog
@@ -25,89 +43,66 @@ from gui.dialogs.files import ask_what_to_open
 from gui.dialogs.question import QuestionDialog
 from gui.kit import Kit
 
-if TYPE_CHECKING:
-    from engine.files.tables import Table
-
 T = TypeVar("T")
-Read = Callable[[ReadOptions, Progress], "Table"]
-Again = Callable[[str, Any], None]
+Read = Callable[[ReadOptions, Progress], Table]
 _OPENS = f".csv .tsv .txt .dat .xlsx .xlsm .xls .ods {saved_work.SUFFIX}"
-_READING_SHARE = 0.6  # of the progress bar; taking the columns out has the rest
 _PASTED = Source("pasted")
 
-# These four run on the worker, which also bears the slow import of the table reader.
+
+def _read_text(text: str, options: ReadOptions, progress: Progress) -> Table:
+    from engine.files.reader import read_text  # slow to import, so left to the worker
+
+    return read_text(text, options, progress)
 
 
-def _read_file(path: Path, options: ReadOptions, progress: Progress) -> "Table":
-    from engine.files.tables import read_table
-
-    return read_table(path, options, progress)
-
-
-def _read_text(text: str, options: ReadOptions, progress: Progress) -> "Table":
-    from engine.files.tables import parse_text
-
-    return parse_text(text, options, progress)
-
-
-def _table_behind(experiment: Experiment) -> "Table":
-    from engine.files.tables import Table
-
-    source = experiment.source
-    if experiment.table and not source.edited:
-        return experiment.table
-    whole = source.kind == "sample" and not source.edited
-    return Table.of(samples.sample_table(source.name) if whole else experiment.data)
-
-
-class _Unclear(NamedTuple):
-    """A table that needs a preview, which says why and can mend it."""
-
-    table: "Table"
-    problem: Refusal | None = None
-
-
-def _extracted(
-    table: "Table", source: Source, x: Sequence[str], y: str | None, progress: Progress
-) -> Opened | _Unclear:
-    if not (table.is_clear or x or y):
-        return _Unclear(table)
+def _plotted(table: Table, source: Source, wanted: Wanted) -> Experiment | Refusal:
+    """A row that cannot be read is left out with a note, as long as others remain."""
     try:
-        return from_table(table, *table.choose(x, y), source, progress)
+        experiment = from_table(table, source, wanted)
+        if not (experiment.data.n or open_questions(experiment.design)):
+            check(experiment.design)
+        if problem := experiment.problem:
+            raise Refusal(problem.key, **problem.facts)
     except Refusal as refusal:
-        if x or y:
+        if wanted != DEFAULTS:
             raise
-        return _Unclear(table, refusal)
+        return refusal
+    return experiment
 
 
 class Imports:
     def __init__(self, kit: Kit, documents: Documents) -> None:
         self._kit, self._documents = kit, documents
         self._workspace = kit.workspace
-        self._readers: WeakKeyDictionary[Table, Read] = WeakKeyDictionary()  # to read one again
         kit.commands.add(
             Command("open", self._ask_and_open, keys=("Mod-o",), in_text=True),
             Command("paste", self._paste, keys=("Mod-v",)),
-            Command("columns", self._choose_columns, lambda: kit.workspace.experiment.data.n),
+            Command("columns", self._choose_columns, lambda: kit.workspace.experiment.table.n),
         )
 
     def _start(
-        self, work: Callable[[Progress], T], done: Callable[[T], None], again: Again | None = None
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        ask: Callable[[Question], None] | None = None,
     ) -> None:
-        """`again` gets the option and the answer, if the work ends in a question."""
-
         def refused(refusal: Refusal) -> None:
-            if again and isinstance(refusal, Ambiguous):
-                QuestionDialog(self._kit, refusal, partial(again, refusal.option))
+            if ask and isinstance(refusal, Ambiguous):
+                ask(Question(refusal.message, refusal.option, tuple(refusal.answers)))
             else:
                 self._kit.refuse(refusal)
 
         self._kit.worker.start("open", work, done, title=Message("busy.opening"), refused=refused)
 
-    def _show(self, opened: Opened) -> None:
+    def _ask(
+        self, options: ReadOptions, again: Callable[[ReadOptions], None], question: Question
+    ) -> None:
+        QuestionDialog(self._kit, question, lambda said: again(question.answered(options, said)))
+
+    def _show(self, experiment: Experiment) -> None:
         self._workspace.unpark()  # or the data would vanish with the lesson
-        self._workspace.load_data(opened.work.experiment)
-        self._workspace.notice.tell(*opened.notes)
+        self._workspace.load_data(experiment)
+        self._workspace.notice.tell(*notes(experiment.design))
 
     # Files
 
@@ -119,8 +114,7 @@ class Imports:
         self,
         path: Path,
         options: ReadOptions = AUTOMATIC,
-        x: Sequence[str] = (),
-        y: str | None = None,
+        wanted: Wanted = DEFAULTS,
         then: Callable[[], None] = lambda: None,
     ) -> None:
         def finish(version: Version | None = None) -> None:
@@ -131,63 +125,62 @@ class Imports:
             work, version = loaded
             self._workspace.unpark()
             self._workspace.open(work)
-            finish(version)
+            finish(version if wanted == DEFAULTS else None)
 
-        def show_table(opened: Opened) -> None:
-            self._show(opened)
+        def load(progress: Progress) -> tuple[Work, Version]:
+            work, version = shared_file.load(path, progress)
+            return from_saved(work, wanted), version
+
+        def show_table(experiment: Experiment) -> None:
+            self._show(experiment)
             finish()
 
         if is_saved_work(path):
-            self._start(partial(shared_file.load, path), show_work)
+            self._start(load, show_work)
         else:
-            read, source = partial(_read_file, path), Source("file", path.name)
-            self._import(read, source, show_table, options, x, y)
+            read, source = partial(read_table, path), Source("file", path.name)
+            self._import(read, source, show_table, options, wanted)
 
     # Tables
 
     def _import(
         self,
-        reader: Read,
+        read: Read,
         source: Source,
-        show: Callable[[Opened], None],
+        show: Callable[[Experiment], None],
         options: ReadOptions = AUTOMATIC,
-        x: Sequence[str] = (),
-        y: str | None = None,
+        wanted: Wanted = DEFAULTS,
     ) -> None:
-        """Opens what is clear at once, and shows a preview of the rest."""
-        read = partial(self._read, reader)
+        """Straight to a plot. A table that gives none gets a preview, which says why."""
+        ask = partial(self._ask, options, partial(self._import, read, source, show, wanted=wanted))
 
-        def work(progress: Progress) -> Opened | _Unclear:
-            def later(share: float) -> None:
-                progress(_READING_SHARE + (1 - _READING_SHARE) * share)
+        def work(progress: Progress) -> tuple[Table, Experiment | Refusal]:
+            table = read(options, progress)
+            return table, _plotted(table, source, wanted)
 
-            table = read(options, lambda share: progress(_READING_SHARE * share))
-            return _extracted(table, source, x, y, later)
-
-        def done(found: Opened | _Unclear) -> None:
-            if isinstance(found, Opened):
-                show(found)
+        def done(result: tuple[Table, Experiment | Refusal]) -> None:
+            table, found = result
+            if isinstance(found, Refusal):
+                ColumnsDialog(self._kit, table, source, show, problem=found)
+            elif questions := open_questions(found.design):
+                ask(questions[0])
             else:
-                ColumnsDialog(self._kit, found.table, source, read, show, problem=found.problem)
+                show(found)
 
-        def read_again(option: str, answer: Any) -> None:
-            self._import(reader, source, show, replace(options, **{option: answer}), x, y)
-
-        self._start(work, done, read_again)
-
-    def _read(self, reader: Read, options: ReadOptions, progress: Progress) -> "Table":
-        table = reader(options, progress)
-        self._readers[table] = partial(self._read, reader)
-        return table
+        self._start(work, done, ask)
 
     def _choose_columns(self) -> None:
-        experiment = self._workspace.experiment
+        workspace, before = self._workspace, self._workspace.experiment
 
-        def choose(table: "Table") -> None:
-            read, in_use = self._readers.get(table), experiment.data.columns
-            ColumnsDialog(self._kit, table, experiment.source, read, self._show, in_use)
+        def take(chosen: Experiment) -> None:
+            if chosen.table is workspace.experiment.table:
+                spec = structs.replace(workspace.experiment.spec, x=chosen.spec.x, y=chosen.spec.y)
+                workspace.edit(with_spec(workspace.experiment, spec))
+                workspace.notice.tell(*notes(workspace.experiment.design))
+            else:
+                self._show(chosen)
 
-        self._start(lambda _: _table_behind(experiment), choose)
+        ColumnsDialog(self._kit, before.table, before.source, take, before.spec)
 
     # The clipboard
 
@@ -202,35 +195,30 @@ class Imports:
             self._import(read, _PASTED, self._show)
 
     def _add_or_load(self, read: Read, options: ReadOptions) -> None:
-        """Bare rows pasted into the Data tab are more of the same data."""
-        d = self._workspace.experiment.data.d
+        """Bare rows of numbers pasted into the Data tab are more of the same data."""
+        ask = partial(self._ask, options, partial(self._add_or_load, read))
 
-        def work(progress: Progress) -> Opened | None:
-            table = read(options, progress)
-            are_bare = not table.has_header and table.kinds == ("number",) * (d + 1)
-            return from_table(table, range(d), d, _PASTED, progress) if are_bare else None
-
-        def done(rows: Opened | None) -> None:
-            if rows:
-                self._add(rows)
-            else:
+        def done(table: Table) -> None:
+            experiment, reading = self._workspace.experiment, table.reading
+            kinds = [held.kind for held in table.fields if not held.unread]
+            in_use = [experiment.table.fields[at].kind for at in experiment.spec.used]
+            are_numbers = kinds == in_use == ["number"] * len(table.fields)
+            if not reading or reading.has_header or not are_numbers:
                 self._import(read, _PASTED, self._show, options)
+            elif reading.questions:
+                ask(reading.questions[0])
+            else:
+                self._kit.attempt(partial(self._add, table))
 
-        def read_again(option: str, answer: Any) -> None:
-            self._add_or_load(read, replace(options, **{option: answer}))
+        self._start(partial(read, options), done, ask)
 
-        self._start(work, done, read_again)
-
-    def _add(self, opened: Opened) -> None:
-        workspace, added = self._workspace, opened.work.experiment.data
-        if added.d != workspace.experiment.data.d:
-            return
-        try:
-            workspace.edit(edits.add_points(workspace.experiment, added.rows))
-        except Refusal as refusal:
-            self._kit.refuse(refusal)
-            return
-        view = workspace.display.viewport
-        if not all(view.contains(corner[0], corner[-1]) for corner in (added.low, added.high)):
+    def _add(self, pasted: Table) -> None:
+        workspace, before = self._workspace, self._workspace.experiment.data.n
+        workspace.edit(add_rows(workspace.experiment, pasted))
+        data, view = workspace.experiment.data, workspace.display.viewport
+        added = data.take(np.arange(before, data.n))
+        corners = (added.min(axis=0), added.max(axis=0)) if len(added) else ()
+        if not all(view.contains(corner[0], corner[-1]) for corner in corners):
             workspace.fit_view()  # pasted points must not vanish
-        workspace.notice.tell(*opened.notes)
+        whole = Spec(x=tuple(range(len(pasted.fields) - 1)), y=len(pasted.fields) - 1)
+        workspace.notice.tell(*notes(design(pasted, whole)))

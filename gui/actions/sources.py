@@ -80,7 +80,7 @@ class Sources:
         say, title = self._kit.look.say, kept.source.title
         done = ", ".join([*map(say.text, _what_was_done(kept))][:2])
         if kept.holds_own_points or not (done or kept.source.kind in ("sample", "file")):
-            label = say("window.shelved", title=title, count=kept.data.n)
+            label = say("window.shelved", title=title, count=kept.table.n)
         else:
             label = say("aside.entry", title=title, what=done or Message("aside.settings"))
         return Item(label, partial(self._load, kept))

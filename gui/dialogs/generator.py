@@ -75,7 +75,7 @@ class GeneratorDialog(Dialog):
     def _load(self, drawn: Experiment) -> None:
         """It replaces the last draw, unless something has been done with that one."""
         workspace = self.kit.workspace
-        if workspace.experiment.data is self._drawn.data:
+        if workspace.experiment.table is self._drawn.table:
             workspace.shelf.mark_safe(self._drawn)
         self._drawn = drawn
         workspace.load_data(drawn)

@@ -1,15 +1,15 @@
-"""A question that must be answered before a table can be read at all."""
+"""A question that must be answered before a table is plotted."""
 
 from collections.abc import Callable
 from functools import partial
 
-from engine.files.read_options import Ambiguous
+from engine.table import Question
 from gui.kit import Kit
 from gui.widgets.dialog import Dialog
 
 
 class QuestionDialog(Dialog):
-    def __init__(self, kit: Kit, doubt: Ambiguous, answered: Callable[[str], None]) -> None:
+    def __init__(self, kit: Kit, doubt: Question, answered: Callable[[str], None]) -> None:
         super().__init__(kit, "question")
         self._doubt, self._answered = doubt, answered
         gap = kit.gap(6)

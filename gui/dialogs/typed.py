@@ -5,6 +5,7 @@ from functools import partial
 from engine.maths.dataset import Column
 from engine.messages import Refusal
 from engine.state.display import Viewport
+from engine.state.table_edits import rename
 from engine.teaching.numbers import Range, show
 from gui.kit import Kit
 from gui.widgets.dialog import Dialog
@@ -50,7 +51,7 @@ class RangesDialog(Dialog):
 class NamesDialog(Dialog):
     def __init__(self, kit: Kit) -> None:
         super().__init__(kit, "names")
-        count = len(kit.workspace.experiment.data.columns)
+        count = len(kit.workspace.experiment.spec.used)
         rows = Scrolling(kit, self.body)
         rows.grid(sticky="nsew")
         self.body.rowconfigure(0, weight=1, minsize=kit.px(26 + 36 * min(count, 9)))
@@ -73,12 +74,13 @@ class NamesDialog(Dialog):
         kit.button(self.body, "window.done", self.close, "primary").grid(
             sticky="e", pady=(kit.gap(8), 0)
         )
-        kit.once(self, lambda: len(kit.workspace.experiment.data.columns) != count, self.close)
+        kit.once(self, lambda: len(kit.workspace.experiment.spec.used) != count, self.close)
         self.present(self.fields[0][0])
 
     def _shown(self, at: int, part: str) -> str:
-        columns = self.kit.workspace.experiment.data.columns
-        column = columns[min(at, len(columns) - 1)]
+        experiment = self.kit.workspace.experiment
+        used = experiment.spec.used
+        column = experiment.table.columns[used[min(at, len(used) - 1)]]
         return self.kit.look.say.text(column.title if part == "name" else column.unit_text)
 
     def _take(self, at: int, part: str, text: str) -> None:
@@ -87,6 +89,5 @@ class NamesDialog(Dialog):
         if not words["name"] or len(words[part]) > _LONGEST_NAME:
             raise Refusal("names.wanted", most=_LONGEST_NAME)
         workspace = self.kit.workspace
-        if at < len(workspace.experiment.data.columns):
-            renamed = workspace.experiment.data.renaming(at, Column(**words))
-            workspace.edit(workspace.experiment.with_points(renamed))
+        if at < len(used := workspace.experiment.spec.used):
+            workspace.edit(rename(workspace.experiment, used[at], Column(**words)))

@@ -77,7 +77,8 @@ class Pointer:
     def _what_is_shown(self) -> tuple[object, ...]:
         """A shortcut can change this in mid-drag, and the drag is then over."""
         experiment = self.workspace.experiment
-        return experiment.data.lineage, experiment.data.n, experiment.method, experiment.model
+        points = experiment.table.lineage, experiment.spec, experiment.data.n
+        return *points, experiment.method, experiment.model
 
     def drag(self, at: Array) -> None:
         if self._pressed_at is None:

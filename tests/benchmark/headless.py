@@ -16,6 +16,7 @@ from engine.maths.settings import Descent
 from engine.state import edits
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Model
+from engine.table import Table
 from tests.benchmark.common import median_seconds, points, report
 
 RUNS = {5: (100_000, 10), 100_000: (2000, 100)}  # points: epochs, and the speed-up wanted
@@ -59,7 +60,7 @@ def engine(sizes):
 
 def _engine_work(n):
     rows, wide = points(n), points(n, features=10)
-    experiment = Experiment(data=Dataset.of(rows), method="gd")
+    experiment = Experiment.of(Dataset.of(rows), method="gd")
     known, columns = analyse(experiment), [Column(str(k)) for k in range(11)]
     held_out = replace(experiment, model=Model(degree=3, holdout=0.3), method="ols")
     return {
@@ -69,7 +70,7 @@ def _engine_work(n):
             edits.move_point(experiment, 1, [5, 5]), known
         ),
         "MAE line": lambda: least_absolute(known.fit),
-        "hold-out, all ten degrees": lambda: analyse(replace(held_out, data=Dataset.of(rows))),
+        "hold-out, all ten degrees": lambda: analyse(replace(held_out, table=Table.of(rows))),
         "mini-batch, Auto": lambda: descend(
             known.fit, Descent(optimizer="mini-batch", batch_size=max(2, n // 1000))
         ),

@@ -31,7 +31,7 @@ def cloud(seed, n=12, d=1, offset=0.0):
 
 def descending(rows, *, degree=1, intercept=True, **settings):
     model = Model(degree=degree, intercept=intercept)
-    return Experiment(data=dataset(rows), method="gd", model=model, descent=Descent(**settings))
+    return Experiment.of(dataset(rows), method="gd", model=model, descent=Descent(**settings))
 
 
 def scene_of(experiment, step=None):

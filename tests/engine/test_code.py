@@ -21,6 +21,7 @@ from engine.state.analysis import analyse
 from engine.state.display import Display
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.state.table_edits import rename
 from engine.teaching.catalog import Catalog, templates
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import PRESETS, preset, sample
@@ -42,7 +43,7 @@ def plt(monkeypatch):
 
 def table(*columns):
     names = [Column(f"c{position}") for position in range(len(columns))]
-    return Experiment(data=Dataset.of(np.column_stack(columns), names))
+    return Experiment.of(Dataset.of(np.column_stack(columns), names))
 
 
 def scene_of(experiment, style="numpy", step=10**6):
@@ -163,8 +164,7 @@ def test_with_nothing_to_fit_a_comment_says_why():
 
 
 def named(name):
-    data = sample("study-hours").data.renaming(0, Column(name))
-    return Experiment(data=data)
+    return rename(sample("study-hours"), 0, Column(name))
 
 
 @pytest.mark.parametrize(
@@ -199,7 +199,7 @@ LARGE = generate(Recipe(size=500)).with_model(holdout=0.2)
 
 @pytest.mark.parametrize("style", STYLES)
 def test_large_data_goes_beside_the_script_and_overwrites_nothing(tmp_path, style):
-    scene = scene_of(replace(LARGE, data=LARGE.data.renaming(0, Column("키\n#1"))), style)
+    scene = scene_of(rename(LARGE, 0, Column("키\n#1")), style)
     (tmp_path / "fit-data.csv").write_text("someone else's")
     for _ in range(2):
         assert save_script(tmp_path / "fit.py", scene, KO) == tmp_path / "fit-data-2.csv"

@@ -152,7 +152,7 @@ def test_momentum_worked_out_uses_the_velocity():
 def test_the_working_shows_no_rounding_noise():
     long_landed = scene_of(preset("coffee-finds-ols").with_descent(epochs=100_000), 90_000)
     assert written(long_landed)[:2] == ["∂L/∂W = mean(e·x) = 0", "∂L/∂b = mean(e) = 0"]
-    perfect = scene_of(Experiment(data=dataset([[1000.1, 0], [1000.2, 0.3], [1000.4, 0.9]])))
+    perfect = scene_of(Experiment.of(dataset([[1000.1, 0], [1000.2, 0.3], [1000.4, 0.9]])))
     assert [row[-2:] for row in point_listing(perfect).rows(range(3))] == [
         ["0", "0"],
         ["0.3", "0"],

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from engine.files.csv_export import clipboard_text, export_data, export_epochs
-from engine.files.tables import parse_text, read_table
+from engine.files.reader import read_file, read_text
 from engine.maths.dataset import Column, Dataset
 from engine.messages import Refusal
 from engine.progress import Cancelled
@@ -26,7 +26,7 @@ def path(tmp_path):
 
 
 def scene_of(rows, names=("x", "y")):
-    return Scene(analyse(Experiment(data=Dataset.of(rows, map(Column, names)))))
+    return Scene(analyse(Experiment.of(Dataset.of(rows, map(Column, names)))))
 
 
 def cells(path):
@@ -44,7 +44,7 @@ def test_no_name_becomes_a_formula(path, name):
     scene = scene_of([[-1, 2]], [name, "y"])
     export_data(path, scene, EN)
     assert cells(path) == [[f"'{name.strip()}", "y"], ["-1.0", "2.0"]]
-    assert clipboard_text(scene.data, None, EN) == f"'{name.strip()}\ty\n-1.0\t2.0\n"
+    assert clipboard_text(scene.experiment, None, EN) == f"'{name.strip()}\ty\n-1.0\t2.0\n"
 
 
 @pytest.mark.parametrize(
@@ -61,8 +61,8 @@ def test_no_name_becomes_a_formula(path, name):
 def test_our_reader_gets_the_same_numbers_back(path, names, rows):
     scene = scene_of(rows, names)
     export_data(path, scene, EN)
-    for table in read_table(path), parse_text(clipboard_text(scene.data, None, EN)):
-        assert table.extract([0], 1).data.rows.tolist() == rows
+    for table in read_file(path), read_text(clipboard_text(scene.experiment, None, EN)):
+        assert Experiment(table=table).data.rows.tolist() == rows
 
 
 def test_many_rows_are_all_written_and_can_be_cancelled(path):
@@ -79,9 +79,9 @@ def test_many_rows_are_all_written_and_can_be_cancelled(path):
 
 
 def test_the_clipboard_takes_the_chosen_rows():
-    data = sample("three-points").data
-    assert clipboard_text(data, np.array([0, 2]), EN) == "x\ty\n0.0\t3.0\n2.0\t5.5\n"
-    assert clipboard_text(Dataset(), None, EN) == "x\ty\n"
+    three = sample("three-points")
+    assert clipboard_text(three, np.array([0, 2]), EN) == "x\ty\n0.0\t3.0\n2.0\t5.5\n"
+    assert clipboard_text(Experiment(), None, EN) == "x\ty\n"
 
 
 CURVE = replace(sample("study-hours"), method="gd").with_model(degree=2, intercept=False)

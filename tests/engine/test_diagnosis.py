@@ -178,13 +178,13 @@ def test_heights_diverge_or_stall_and_standardizing_cures_both():
 
 def test_constant_columns_are_told_apart_from_repeated_ones():
     x, y = ROWS.T
-    diagnosis = told(Experiment(data=dataset(np.column_stack([x, x * 0 + 3, x * 10, y]))))
+    diagnosis = told(Experiment.of(dataset(np.column_stack([x, x * 0 + 3, x * 10, y]))))
     assert keys(diagnosis) == ["solved", "constant", "tied"]
     assert [sentence.facts["names"] for sentence in diagnosis.sentences[1:]] == [
         ["x2"],
         ["x1", "x3"],
     ]
-    assert keys(told(Experiment(data=dataset(cloud(1, 3, 3))))) == ["perfect", "too_few_rows"]
+    assert keys(told(Experiment.of(dataset(cloud(1, 3, 3))))) == ["perfect", "too_few_rows"]
 
 
 def test_a_guess_is_measured_against_ols_once_that_is_revealed():
@@ -226,7 +226,7 @@ def test_extreme_input_gives_finite_readouts_or_a_reason(
     n, d, degree = shape
     data = dataset(cloud(seed, n, d, offset) * [units[0], *[1] * (d - 1), units[1]])
     model = Model(degree=degree, intercept=intercept, holdout=holdout)
-    scene = scene_of(Experiment(data=data, model=model, method=method, descent=descent))
+    scene = scene_of(Experiment.of(data, model=model, method=method, descent=descent))
     texts = [*diagnose(scene).sentences]
     texts += [line.text if isinstance(line, Heading) else line for line in working(scene)]
     assert scene.score or scene.analysis.problem

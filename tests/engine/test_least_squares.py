@@ -1,7 +1,5 @@
 """OLS, its measures, the MAE line and the hold-out, against fractions and scikit-learn."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,12 +8,12 @@ from pytest import approx
 from sklearn import metrics
 from sklearn.linear_model import LinearRegression, QuantileRegressor
 
-from engine.maths import dataset as dataset_module
 from engine.maths.least_squares import least_squares
 from engine.maths.line import Line
 from engine.maths.mae_line import least_absolute
 from engine.maths.metrics import Score
 from engine.messages import Refusal
+from engine.state import edits
 from engine.state.experiment import Experiment
 from tests.engine.references import cloud, dataset, descending, exact_fit, scene_of, seeds
 
@@ -75,13 +73,14 @@ def test_repeated_and_constant_columns_change_nothing(seed):
 @given(seeds)
 def test_many_blocks_stay_exact_through_edits(seed):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(dataset_module, "BLOCK_ROWS", 4)
+        patch.setattr("engine.table.table.BLOCK_ROWS", 4)
         rng, rows = np.random.default_rng(seed), cloud(seed, 22, 2)
-        data = dataset(rows)
+        now = Experiment.of(dataset(rows))
         for _ in range(3):
             at, new = int(rng.integers(len(rows))), rng.normal(size=3) * rng.choice([1, 1000])
             gone = rng.choice(len(rows), 3, replace=False)
-            data = data.moving(at, new).adding([new + 1]).without(gone)
+            now = edits.add_points(edits.move_point(now, at, new), [new + 1])
+            data = (now := edits.remove_points(now, gone)).data
             rows[at] = new
             rows = np.delete(np.vstack([rows, new + 1]), gone, axis=0)
             assert len(data.blocks) > 3
@@ -106,14 +105,14 @@ def test_no_fit_says_why(rows, why):
 
 
 def test_constant_y_has_no_r2():
-    score = scene_of(Experiment(data=dataset([[1, 0.1], [2, 0.1], [4, 0.1]]))).score
+    score = scene_of(Experiment.of(dataset([[1, 0.1], [2, 0.1], [4, 0.1]]))).score
     assert (score.weights, score.intercept, score.mse, score.r2) == ((0,), 0.1, 0, None)
 
 
 @given(st.lists(st.integers(1, 99), min_size=2, max_size=9, unique=True), st.integers(-30, 30))
 def test_a_perfect_fit_shows_no_rounding(tenths, slope):
     rows = [[x / 10, x * slope / 100] for x in [0, *tenths]]
-    scene = scene_of(Experiment(data=dataset(rows)))
+    scene = scene_of(Experiment.of(dataset(rows)))
     score = scene.score
     assert (score.intercept, score.mse, score.mae, score.signed_error_sum) == (0, 0, 0, 0)
     assert scene.predict((0.0,)).y == 0
@@ -154,5 +153,5 @@ def test_hold_out_learns_from_the_training_points_alone(seed):
         curve = np.polynomial.Polynomial.fit(*train.T, degree)
         assert found == approx([np.mean((curve(x) - y) ** 2) for x, y in (train.T, test.T)])
     assert scene.test_mse(scene.analysis.best) == approx(scene.analysis.by_degree[0, 1])
-    moved = replace(experiment, data=experiment.data.moving(parts.test_indices[0], [900, -900]))
+    moved = edits.move_point(experiment, parts.test_indices[0], [900, -900])
     assert scene_of(moved).score.line == scene.score.line

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +16,8 @@ from engine.state.edits import move_point
 from engine.state.workspace import Work
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import preset, sample
+from tests.engine.test_saved_work import EVERY_FIELD, EVERY_OLD_FIELD, ROOT
+from tests.engine.test_saved_work import experiment_contents as contents
 
 WORK = Work(preset("coffee-too-large"), Display(squares=True), 7)
 SHELF = (sample("study-and-coffee"),)
@@ -40,10 +43,6 @@ def leave(window, work=WORK, shelf=SHELF):
     closing.close()
 
 
-def contents(experiment):
-    return experiment.data.columns, experiment.data.rows.tolist(), replace(experiment, data=None)
-
-
 def test_closed_work_is_offered_and_comes_back_whole(window):
     leave(window)
     (leftover,) = window().left_behind()
@@ -61,6 +60,33 @@ def test_a_folder_on_a_network_share(tmp_path):
     leave(lambda: Recovery(folder))
     (leftover,) = Recovery(folder).left_behind()
     assert Recovery(folder).restore(leftover)[0].step == WORK.step
+
+
+def test_a_whole_table_comes_back(window):
+    leave(window, EVERY_FIELD, EVERY_FIELD.set_aside)
+    work, shelf = window().restore(*window().left_behind())
+    assert (contents(work.experiment), work.display) == (
+        contents(EVERY_FIELD.experiment),
+        EVERY_FIELD.display,
+    )
+    assert [*map(contents, shelf)] == [*map(contents, EVERY_FIELD.set_aside)]
+
+
+def test_what_version_0_1_0_left_comes_back_and_is_kept_anew(tmp_path):
+    shutil.copy(ROOT / "tests/fixtures/recovery-1.sqlite", tmp_path)
+    mine = Recovery(tmp_path)
+    (leftover,) = mine.left_behind()
+    assert (leftover.title, leftover.points) == (EVERY_OLD_FIELD.experiment.source.title, 6)
+    work, shelf = mine.restore(leftover)
+    assert (work.display, work.step) == (EVERY_OLD_FIELD.display, 12)
+    aside = replace(sample("study-and-coffee"), method="gd").with_descent(standardize=False)
+    expected = [contents(EVERY_OLD_FIELD.experiment), contents(aside)]
+    assert [*map(contents, (work.experiment, *shelf))] == expected
+    mine.keep(work, shelf)
+    mine.close()
+    assert not leftover.path.exists()
+    work, shelf = Recovery(tmp_path).restore(*Recovery(tmp_path).left_behind())
+    assert [*map(contents, (work.experiment, *shelf))] == expected
 
 
 def test_running_windows_neither_see_nor_overwrite_each_other(window):
@@ -121,7 +147,7 @@ def test_an_edit_writes_one_block_and_a_setting_none(window, monkeypatch):
     mine.close()
     (leftover,) = window().left_behind()
     assert contents(window().restore(leftover)[0].experiment) == contents(moved)
-    assert leftover.path.stat().st_size < 1.1 * moved.data.rows.nbytes
+    assert leftover.path.stat().st_size < 1.1 * 50_000 * (16 + 9)  # cells, then id, line and reason
 
 
 def test_only_what_is_both_old_and_outnumbered_is_pruned(window, monkeypatch):

@@ -92,7 +92,7 @@ def test_saved_work_is_unsaved_again_once_its_file_is_lost():
     saved, shelf = workspace.experiment, workspace.shelf
     shelf.mark_safe(saved)
     assert not shelf.is_unsaved(saved)
-    shelf.mark_lost(saved.data.lineage)
+    shelf.mark_lost(saved.table.lineage)
     workspace.clear()
     assert shelf.experiments == (saved,)
 

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -16,7 +14,7 @@ A, B, NOISE = np.random.default_rng(1).uniform(-1, 1, (3, 40))
 
 def table(*columns):
     names = [Column(f"c{position}") for position in range(len(columns))]
-    return Experiment(data=Dataset.of(np.column_stack(columns), names))
+    return Experiment.of(Dataset.of(np.column_stack(columns), names))
 
 
 CASES = {
@@ -47,6 +45,6 @@ def test_constant_y_has_no_r2():
 
 
 def test_no_fit_is_refused_with_its_reason():
-    one_point = replace(Experiment(), data=Dataset.of([[1, 2]]))
+    one_point = Experiment.of(Dataset.of([[1, 2]]))
     with pytest.raises(Refusal, match="one_point"):
         check_with_sklearn(Scene(analyse(one_point)))

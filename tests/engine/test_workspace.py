@@ -223,7 +223,7 @@ def test_own_points_survive_a_tour_of_the_samples():
 
 def test_undo_keeps_one_block_for_each_edit_and_not_the_whole_data():
     workspace = Workspace()
-    workspace.load(Experiment(data=dataset(cloud(1, 10 * BLOCK_ROWS))))
+    workspace.load(Experiment.of(dataset(cloud(1, 10 * BLOCK_ROWS))))
     for k in range(5):
         workspace.edit(edits.move_point(workspace.experiment, k * BLOCK_ROWS, [5, 5]))
         workspace.edit(edits.remove_points(workspace.experiment, [k]))
@@ -272,7 +272,7 @@ def test_an_edit_clears_redo(how):
 def test_my_line_gives_way_to_ols_wherever_the_model_is_not_straight():
     mine = replace(sample("three-points"), method="mine")
     assert (mine.method, mine.allows("mine")) == ("mine", True)
-    for other in mine.with_model(degree=2), replace(mine, data=sample("study-and-coffee").data):
+    for other in mine.with_model(degree=2), replace(sample("study-and-coffee"), method="mine"):
         assert (other.method, other.allows("mine"), other.allows("gd")) == ("ols", False, True)
         assert replace(other, method="mine").method == "ols"
 

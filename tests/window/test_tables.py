@@ -117,10 +117,11 @@ def test_the_preview(window, tmp_path):
         }
 
     window.open_file(xlsx(tmp_path, Sheet=sheet(1), Later=sheet(10)))
-    assert window.points == []
+    assert (window.dialog, window.points) == (None, STUDY)
+    window.menu("File", "Choose columns")
     window.choose(window.button("Sheet", window.dialog), "Sheet: Later")
     for name in "hours", "cups":
-        if window.dialog.x_list.selection_includes(("hours", "cups").index(name)):
+        if window.dialog.x_list.selection_includes(("who", "hours", "cups").index(name)):
             pick(window, window.dialog.x_list, name)
     window.click(window.button("Open", window.dialog))
     assert any("at least one x" in text for text in window.texts())
@@ -129,10 +130,12 @@ def test_the_preview(window, tmp_path):
     assert window.dialog is None
     assert window.points == [[x, 10 * y] for x, y in STUDY]
 
+    window.workspace.edit(window.workspace.experiment.with_descent(rate=0.02))
     window.menu("File", "Choose columns")
     pick(window, window.dialog.x_list, "cups")
     window.click(window.button("Open", window.dialog))
     assert column_names(window) == ["hours", "cups", "score"]
+    assert window.workspace.experiment.descent.rate == 0.02
 
     (tmp_path / "korean.csv").write_text("키,몸무게\n170,65\n160,\n180,80\n150,51\n", "cp949")
     window.open_file(tmp_path / "korean.csv")
@@ -146,7 +149,7 @@ def test_the_preview(window, tmp_path):
 
     (tmp_path / "doubt.tsv").write_text("x\ty\n1\t1,250\n2\t2,500\n3\t3,125\n")
     window.open_file(tmp_path / "doubt.tsv")
-    *answers, _cancel = window.dialog.buttons.winfo_children()
+    answers = window.dialog.answers
     assert len(answers) == 2
     window.click(next(answer for answer in answers if "1.25" in answer["text"]))
     assert window.points == [[1, 1.25], [2, 2.5], [3, 3.125]]
@@ -185,7 +188,7 @@ def test_an_open_that_fails_or_is_cancelled_leaves_the_work(window, tmp_path):
             progress(0.9)
         stopped.set()
 
-    with mock.patch("engine.files.tables.read_table", read_slowly):
+    with mock.patch("engine.files.reader.read_file", read_slowly):
         window.app.sources.open(tmp_path / "slow.csv")
         window.wait(lambda: window.shows("cancel"))
         assert window.status == "Opening…"

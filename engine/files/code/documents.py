@@ -7,6 +7,7 @@ import msgspec
 
 from engine.files.atomic import atomic_write, writing
 from engine.files.code.direct import formula, own_line, sklearn_fit
+from engine.files.code.groups import groups
 from engine.files.code.loop import descent
 from engine.files.code.plan import Lines, Plan, comment, quoted
 from engine.files.code.points import holdout, is_inline, points
@@ -61,6 +62,7 @@ def _parts(scene: Scene, say: Catalog, csv_name: str, *, is_file: bool = False) 
         units(plan),
         scores(plan),
         prediction(plan),
+        groups(plan),
         plot(plan),
     )
     return ["\n".join(lines) for lines in parts if lines]
@@ -83,7 +85,7 @@ def _csv_beside(path: Path, scene: Scene, say: Catalog, progress: Progress) -> P
     """Writes under the first name that is free, unless one already holds these very points."""
     for attempt in count(1):
         csv = path.with_name(f"{path.stem}-data{f'-{attempt}' * (attempt > 1)}.csv")
-        pieces = data_csv(scene.data, say, progress)
+        pieces = data_csv(scene.experiment, say, progress)
         if not csv.exists():
             with atomic_write(csv) as file:
                 file.writelines(pieces)

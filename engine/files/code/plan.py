@@ -41,7 +41,12 @@ def listing(opening: str, items: Lines, closing: str) -> Lines:
     text = ", ".join(items)
     if len(opening + text + closing) <= WIDTH:
         return [opening + text + closing]
-    return [opening, *indented(textwrap.wrap(text, WIDTH - 4, break_on_hyphens=False)), closing]
+    lines = [""]
+    for item in items:  # never within an item, which may be a text with spaces
+        if lines[-1] and len(f"{lines[-1]} {item},") > WIDTH - 4:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {item},".lstrip()
+    return [opening, *indented(lines), closing]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The lines that bring in the points, and set some aside."""
 
 from engine.files.code.plan import Lines, Plan, comment, indented, listing, number
+from engine.files.code.terms import from_columns, is_plain
+from engine.files.csv_export import exported
 from engine.maths.dataset import Dataset
 from engine.maths.holdout import LOTS_STREAM
 
@@ -14,6 +16,8 @@ def is_inline(data: Dataset) -> bool:
 def points(plan: Plan, csv_name: str, csv_path: str) -> Lines:
     """`csv_path` is the expression that finds the file, for data too large to write out."""
     data = plan.scene.data
+    if not is_plain(plan):
+        return from_columns(plan, None if is_inline(data) else (csv_name, csv_path))
     *features, target = (plan.say.text(column.label) for column in data.columns)
     lines = plan.note("points")
     if (features, target) != (["x"], "y"):
@@ -22,11 +26,14 @@ def points(plan: Plan, csv_name: str, csv_path: str) -> Lines:
         lines += plan.note("two_dimensional")
     if is_inline(data):
         return lines + _written_out(plan, data)
+    width = len(exported(plan.scene.experiment))
+    labelled = f", quotechar='\"', comments=None, usecols=range(1, {width})"
+    options = labelled * (width > len(data.columns))
     return [
         *lines,
         *plan.note("from_csv", count=data.n, name=csv_name),
         f"path = {csv_path}",
-        'data = np.loadtxt(path, delimiter=",", skiprows=1, encoding="utf-8")',
+        f'data = np.loadtxt(path, delimiter=",", skiprows=1, encoding="utf-8"{options})',
         f"{plan.x}, y = data[:, {'0' if plan.is_scalar else ':-1'}], data[:, -1]",
     ]
 
@@ -61,4 +68,5 @@ def holdout(plan: Plan) -> Lines:
         *choice,
         f"{x}_test, y_test = {x}[held_out], y[held_out]",
         f"{x}, y = np.delete({x}, held_out, axis=0), np.delete(y, held_out)",
+        *["group = np.delete(group, held_out)"] * bool(plan.scene.analysis.groups),
     ]

@@ -1,6 +1,7 @@
 """The lines that score the model, predict with it and plot it."""
 
 from engine.files.code.plan import Lines, Plan, listing, number, quoted
+from engine.table.points import values_at
 
 # Windows, macOS, then Linux. Matplotlib lists Noto's collection under the name of its first face.
 _HANGUL_FONTS = ("Malgun Gothic", "AppleGothic", "NanumGothic", "Noto Sans CJK JP")
@@ -38,6 +39,10 @@ def prediction(plan: Plan) -> Lines:
             return []
         probe = tuple(data.take([data.n - 1])[0, :-1])
     values = [number(v) if abs(v) < 1e6 and plan.degree == 1 else repr(float(v)) for v in probe]
+    made = plan.scene.analysis.design
+    for places, own in zip(made.places, values_at(made, probe), strict=False):
+        if made.terms[places.start].log and 0 < float(own) < 1e300:
+            values[places.start] = f"np.log({own!r})"
     given = (
         [f"{new} = {values[0]}"]
         if plan.is_scalar
@@ -47,6 +52,7 @@ def prediction(plan: Plan) -> Lines:
         *plan.note("predict"),
         *given,
         f"y_new = {plan.prediction(new)}",
+        *[*plan.note("unlog"), "y_new = np.exp(y_new)"] * made.terms[-1].log,
         f'print({new}, "->", y_new)',
     ]
 
@@ -79,7 +85,9 @@ def plot(plan: Plan) -> Lines:
         train, test = "y, predicted", f"y_test, {plan.prediction('X_test')}"
         line = "plt.plot([y.min(), y.max()], [y.min(), y.max()])"
     size = ", s=1" * (plan.scene.data.n > _CROWDED)
-    lines += [f'plt.scatter({train}, color="orange"{size})']
+    colour = "c=np.unique(group, return_inverse=True)[1]"
+    colour = colour if plan.scene.analysis.groups else 'color="orange"'
+    lines += [f"plt.scatter({train}, {colour}{size})"]
     lines += [f'plt.scatter({test}, color="none", edgecolor="orange"{size})'] * is_split
     lines += [line]
     for axis, label in zip("xy", _labels(plan), strict=True):

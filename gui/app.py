@@ -126,7 +126,8 @@ class App:
         view = [
             *_named("mine ols gd"),
             submenu(
-                "run", "play step back reset end | continue descend_from_guess | pin unpin race"
+                "run",
+                "play step back reset end | continue descend_from_guess | pin unpin race lanes",
             ),
             submenu(
                 "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"

@@ -68,7 +68,8 @@ class Renderer:
         """The main plot every time. A side plot that has had to wait goes first, however late."""
         (main, *side), scene = self._views, self._kit.workspace.scene
         main.render(scene)
-        self._turn = (self._turn + 1) % len(side)
+        side = [view for view in side if view.name()]
+        self._turn = (self._turn + 1) % max(len(side), 1)
         overdue, self._waiting = self._waiting, None
         for view in sorted(side, key=lambda view: view is not overdue):
             if view is not overdue and time.perf_counter() > deadline:

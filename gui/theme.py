@@ -28,7 +28,7 @@ def make_root() -> ttk.App:
     """ttkbootstrap declares DPI awareness on Windows before the root exists."""
     for mode, palette in ("light", LIGHT), ("dark", DARK):
         accents = {"primary": palette.descent, "success": palette.ols, "info": palette.guess}
-        alerts = {"warning": palette.zones[2], "danger": palette.alarm}
+        alerts = {"warning": palette.mae, "danger": palette.alarm}
         ground = {mode: {"background": palette.background, "foreground": palette.text}}
         ttk.Theme(name="lab", **accents, **alerts, **ground).register()  # type: ignore[arg-type]
     root = ttk.App("Regression Lab", "lab-light", iconphoto=str(ASSETS / "icon.png"))

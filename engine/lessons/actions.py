@@ -257,9 +257,9 @@ ACTIONS = LOADERS | {
     "predict": Rule(Number | Probe | Literal["none"], _predict),
     "mae_line": _switch("mae_line"),
     **{name: _display(name) for name in ("residuals", "squares", "ols_line", "mean_line")},
-    **{name: _display(name) for name in ("residual_plot", "tab", "code_style")},
-    "upper_plot": _display("upper_plot", Literal["map", "bowl", "slice", "weights"]),
-    "lower_plot": _display("lower_plot", Literal["curve", "residuals", "degrees"]),
+    **{name: _display(name) for name in ("residual_plot", "lanes", "filled", "tab", "code_style")},
+    "upper_plot": _display("upper_plot", Literal["steps", "map", "bowl", "slice", "weights"]),
+    "lower_plot": _display("lower_plot", Literal["curve", "map", "residuals", "degrees"]),
     "view": Rule(Edges, _look),
     "use": Rule(Command, _use),
 }

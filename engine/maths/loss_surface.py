@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.maths.dataset import Array
 from engine.maths.quadratic import Quadratic
+from engine.rounding import round_to_about
 
-_TURN = np.linspace(0, 2 * np.pi, 97)
+_HEIGHTS = np.array([0.82, 0.62, 0.44, 0.29, 0.17, 0.085, 0.035])  # of the way to the far corner
+_TURN = np.linspace(0, 2 * np.pi, 361)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 _LONGEST = 12  # views: a contour longer than this crosses the view as two straight lines
 
@@ -39,14 +41,16 @@ class Surface:
     def mse(self, points: Array) -> Array:
         return self.objective.fit.mse_with(self.excess(points))
 
-    def contours(self, low: Array, high: Array, count: int) -> Array:
-        """Exact ellipses, outermost first, shape (count, points, 2). No grid can draw a needle."""
-        span = high - low
+    def contours(self, low: Array, high: Array) -> tuple[list[float], Array]:
+        """Round MSEs, highest first, and their exact ellipses. No grid can draw a needle."""
+        span, least = high - low, self.objective.fit.min_mse
         _, steepness, directions = np.linalg.svd(self.project(self.objective.reduced_terms) * span)
         corners = np.array([low, high, [low[0], high[1]], [high[0], low[1]]])
-        heights = np.sqrt(self.excess(corners).max()) * np.geomspace(0.8, 0.012, count)
+        excesses = (self.excess(corners).max() * _HEIGHTS**2).tolist()
+        levels = [round_to_about(least + excess, excess / 3) for excess in excesses]
+        heights = np.sqrt(np.maximum(np.subtract(levels, least), 0))
         radii = heights[:, None] / np.maximum(steepness, heights[:, None] / _LONGEST + 1e-300)
-        return self.minimum + (_CIRCLE * radii[:, None]) @ directions * span
+        return levels, self.minimum + (_CIRCLE * radii[:, None]) @ directions * span
 
 
 def profile(objective: Quadratic, theta: Array, position: int, values: Array) -> Array:

@@ -25,6 +25,7 @@ from engine.progress import Progress, unwatched
 from engine.rounding import round_down, round_up
 
 Status = Literal["running", "converged", "finished", "diverged"]
+Ending = Literal["lands", "short", "diverges"]
 BLOWN_UP = 1e12  # times the starting MSE
 _LARGEST_MSE = 1e300
 _FEWEST_AUTO_STEPS = 20
@@ -91,7 +92,7 @@ class Run:
             work = len(self.start) * (self.schedule.batch_size if self.steps_per_epoch > 1 else 1)
             count = min(max(100_000 // work, 1), 100, self.steps - first)
             stretch = np.vstack([self.theta_at(np.array([first])), self._trajectory.extend(count)])
-            blown = ~(bowl.mse(stretch) <= self._highest_mse)
+            blown = ~(bowl.mse(stretch) <= self.highest_mse)
             flat = np.abs(bowl.gradient(stretch)).max(axis=1) < (self.descent.tol or 0)
             flat[-1] = False  # the threshold is tested before a step
             stop = int(min(np.flatnonzero(blown | flat), default=count))
@@ -111,7 +112,7 @@ class Run:
 
     def _jump_to_end(self, shortcut: ClosedForm) -> None:
         def is_blown(step: int) -> bool:
-            return not self.mse_at(np.array([step]))[0] <= self._highest_mse
+            return not self.mse_at(np.array([step]))[0] <= self.highest_mse
 
         end = self.planned_steps
         if shortcut.grows:  # the MSE is convex in the step, so it passes the mark only once
@@ -120,7 +121,8 @@ class Run:
         self._stop(end if flat is None else flat, "finished" if flat is None else "converged")
 
     @cached_property
-    def _highest_mse(self) -> float:
+    def highest_mse(self) -> float:
+        """Past this it has diverged, and is stopped."""
         start, usual = self._first.mse, self.objective.fit.y_scale**2
         if start and self.zones and self.rate > self.zones[-2].below:
             return BLOWN_UP * start
@@ -194,6 +196,15 @@ class Run:
         if self.grows:
             return math.inf
         return self._steps_to_land if self.closed_form else self._last_away + 1
+
+    @property
+    def ending(self) -> Ending | None:
+        """None until it is computed."""
+        if self.status == "running":
+            return None
+        if self.status == "diverged":
+            return "diverges"
+        return "lands" if self.landing <= self.steps else "short"
 
     def will_land(self, progress: Progress = unwatched) -> bool:
         if self.optimizer.keeps_jittering(self.objective):

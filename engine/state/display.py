@@ -53,6 +53,8 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     residual_plot: bool = False
     upper_plot: str = ""  # which plot each side slot shows; its first choice if this is not one
     lower_plot: str = ""
+    filled: Literal["", "main", "upper", "lower"] = ""  # the slot that has all the room
+    lanes: bool = False  # pinned runs have a lane each, or else lie over each other
     tab: Literal["settings", "data", "maths", "code"] = "settings"
     code_style: Literal["numpy", "sklearn"] = "numpy"
     pair: tuple[int, int] = (1, 0)  # on the loss map, across and up: 0 is b, 1 the first weight

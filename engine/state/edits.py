@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from engine.limits import MAX_PINS
 from engine.maths.dataset import Indices
 from engine.maths.line import Line
-from engine.maths.optimizers import Batch
 from engine.maths.runs import Run
 from engine.rounding import round_down, round_up
 from engine.state.experiment import Experiment
@@ -80,11 +79,11 @@ def unpin(experiment: Experiment, position: int | None = None) -> Experiment:
 
 
 def race(scene: Scene) -> Experiment:
-    """Batch descent at the Auto rate, against one rate too small and one too large."""
+    """Batch descent at the Auto rate, against rates that crawl, zigzag and explode."""
     run = scene.analysis.runs[0]
-    bowl, auto = run.objective, {"rate": None, "epochs": None}
+    bowl, limit = run.objective, run.objective.rate_limit
+    auto = {"rate": None, "epochs": None, "tol": None}
     plain = structs.replace(run.descent, optimizer="batch", standardize=bowl.standardized, **auto)
-    steady = Batch().auto_rate(bowl, run.start)
-    rates = round_down(steady / 100, 1), round_up(1.08 * bowl.rate_limit, 2)
+    rates = round_down(limit / 100, 1), round_up(1.04 * limit, 2), round_down(0.9 * limit, 2)
     pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
     return replace(scene.experiment, descent=plain, pinned_runs=pins)

@@ -12,6 +12,7 @@ from engine.state.notice import Notice
 
 _SLOW_STEPS, _SLOW_SPEED = 10, 2.5  # Auto shows the first steps one at a time
 _REST_SECONDS = 16
+_GLIDING_SPEED = 12  # steps a second: any faster, and the steps themselves look like motion
 _TIMELINE_KNEE = 3  # steps: the timeline is even below this and logarithmic above
 
 
@@ -23,13 +24,25 @@ class Playhead:
     ) -> None:
         self._analysis, self._is_current, self._notice = analysis, is_current, notice
         self.position = 0.0  # in steps; it may lie past the end of a run that has since shortened
-        self.playing = False
+        self.playing = self.looks_ahead = False
+        self._speed = 0.0
         self._pace = 0  # steps to an epoch in the run that `position` counts in, if known
 
     @property
     def step(self) -> int:
         """It trails `position` for as long as the run is not computed that far."""
         return min(int(self.position), self._analysis().computed_step)
+
+    @property
+    def glide(self) -> float:
+        """The share of the way to the next step, eased so that each hop starts and lands."""
+        if not self.playing or self._speed > _GLIDING_SPEED or self.step < int(self.position):
+            return 0.0
+        share = self.position % 1
+        return share * share * (3 - 2 * share)
+
+    def look_ahead(self, wanted: bool) -> None:
+        self.looks_ahead = wanted
 
     def seek(self, step: int) -> None:
         last = self._analysis().last_step if self._is_current() else step
@@ -70,6 +83,7 @@ class Playhead:
             growth = math.log(max(last / _SLOW_STEPS, 1)) / _REST_SECONDS
             quick = self.position >= _SLOW_STEPS
             speed = max(_SLOW_SPEED, growth * self.position) if quick else _SLOW_SPEED
+        self._speed = speed
         if self.position < (computed := self._analysis().computed_step):
             self.position = min(self.position + seconds * speed, computed)
         self.playing = self.position < last

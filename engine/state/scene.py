@@ -38,6 +38,13 @@ class Scene:
     selection: Indices = field(default_factory=lambda: NO_POINTS)
     hovered: int | None = None
     held: bool = False  # something is being dragged, so no axes may rescale
+    glide: float = 0.0  # how far the pictures have moved toward the next step
+    looks_ahead: bool = False  # the rate is being dragged, so the next few steps show
+
+    @property
+    def moment(self) -> tuple[int, float, bool]:
+        """All that a picture of the runs depends on, besides the runs."""
+        return self.step, self.glide, self.looks_ahead
 
     @property
     def experiment(self) -> Experiment:

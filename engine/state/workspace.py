@@ -71,10 +71,11 @@ class Workspace:
         """The same object for as long as nothing in it changes."""
         selected, hovered = self.selection.within(self.analysis.design.data.n)
         step, held = self.playhead.step, self.history.held
-        key = self.analysis, self.display, step, id(selected), hovered, held
+        motion = self.playhead.glide, self.playhead.looks_ahead and held
+        key = self.analysis, self.display, step, id(selected), hovered, held, motion
         if key != self._scene_key:
             self._scene_key = key
-            self._scene = Scene(self.analysis, self.display, step, selected, hovered, held)
+            self._scene = Scene(self.analysis, self.display, step, selected, hovered, held, *motion)
         return self._scene
 
     @property

@@ -110,7 +110,7 @@ def _foreseen(run: Run, step: int, score: Score) -> Diagnosis:
     at_limit = math.isclose(run.rate, run.limit or 0, rel_tol=AT_LIMIT)
     if at_limit and run.closed_form and abs(run.closed_form.gaps[0]) > score.fit.landing_gap:
         return status("bouncing", AUTO_RATE, limit=_limit(run))
-    remedies = *_standardizing(run), *_retuning(run, step)
+    remedies = *_standardizing(run), *_retuning(run)
     return Diagnosis((_progress(run, step, score), _outlook(run)), remedies)
 
 
@@ -144,14 +144,14 @@ def _outlook(run: Run) -> Message:
     return Message("outlook.needs_more", count=_about(run.landing), epochs=run.epochs)
 
 
-def _retuning(run: Run, step: int) -> tuple[Remedy, ...]:
+def _retuning(run: Run) -> tuple[Remedy, ...]:
     """A rate or a number of epochs with which the run lands, where one is called for."""
-    at_auto_rate, lands = forecast(run).at_auto_rate, run.landing <= run.epochs
-    if lands and step == 0:
+    if run.landing <= run.epochs:
         return ()
+    at_auto_rate = forecast(run).at_auto_rate
     if run.descent.rate and run.zone != "steady" and at_auto_rate <= MAX_STEPS:
         return (AUTO_RATE if at_auto_rate <= run.epochs else AUTO_BOTH,)
-    return (run_for(_about(run.landing)),) if not lands and run.landing <= MAX_STEPS else ()
+    return (run_for(_about(run.landing)),) if run.landing <= MAX_STEPS else ()
 
 
 def _standardizing(run: Run) -> tuple[Remedy, ...]:

@@ -79,6 +79,7 @@ def running(w: Workspace) -> list[Command]:
 
     def race() -> None:
         w.edit(edits.race(w.scene))
+        w.show(lanes=True)
         w.playhead.seek(0)
         w.playhead.play()
 
@@ -96,6 +97,12 @@ def running(w: Workspace) -> list[Command]:
             lambda: w.edit(edits.pin(w.scene)),
             lambda: w.is_analysed and edits.can_pin(w.scene),
             ("Mod-p",),
+        ),
+        Command(
+            "lanes",
+            lambda: w.show(lanes=not w.display.lanes),
+            lambda: len(w.analysis.runs) > 1,
+            checked=lambda: w.display.lanes,
         ),
         Command("unpin", lambda: w.edit(edits.unpin(w.experiment)), lambda: w.experiment.pins),
         Command(

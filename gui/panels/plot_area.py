@@ -8,9 +8,34 @@ from engine.teaching.equation import equation
 from gui.kit import Kit
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
-from gui.plots.gallery import choices, chosen
+from gui.plots.gallery import SLOTS, arrangement, choices
 from gui.widgets.fields import Segments
 from gui.widgets.plot_view import PlotView
+
+
+def _slots(kit: Kit) -> list[str]:
+    return [slot for slot in SLOTS if slot == "main" or kit.workspace.lesson.shows(f"{slot}_plot")]
+
+
+def _arranged(kit: Kit) -> dict[str, str]:
+    return arrangement(kit.workspace.scene, _slots(kit))
+
+
+def _fill_button(kit: Kit, parent: tk.Misc, slot: str) -> ttk.Button:
+    workspace = kit.workspace
+
+    def is_filled() -> bool:
+        return workspace.display.filled == slot
+
+    button = kit.button(
+        parent,
+        lambda: "↙" if is_filled() else "↗",
+        lambda: workspace.show(filled="" if is_filled() else slot),
+        padding=(kit.gap(6), kit.gap(1)),
+        width=0,
+    )
+    kit.controls[f"fill.{slot}"] = button
+    return kit.tip(button, lambda: kit.say("tip.unfill" if is_filled() else "tip.fill"))
 
 
 class _Slot(ttk.Frame):
@@ -27,26 +52,16 @@ class _Slot(ttk.Frame):
         kit.tip(title, lambda: kit.say(f"tip.view.{self.name() or 'curve'}"))
         kit.shown_if(title, lambda: len(self._choices()) == 1)
         kit.follow(self, self._choices, self._offer)
-        if slot == "upper":
-            kit.once(self, self._has_pairs, self._add_pair_pickers)
+        kit.once(self, self.name, self._add_fill_button)
+        kit.once(self, self._has_pairs, self._add_pair_pickers)
         self.view = PlotView(kit, self, self.name)
-        self.view.grid(row=2, column=0, sticky="nsew")
+        self.view.grid(row=2, column=0, columnspan=2, sticky="nsew")
 
     def _choices(self) -> list[str]:
-        workspace = self._kit.workspace
-        return (
-            choices(workspace.scene, self._slot)
-            if workspace.lesson.shows(f"{self._slot}_plot")
-            else []
-        )
+        return choices(self._kit.workspace.scene, self._slot) if self.name() else []
 
     def name(self) -> str | None:
-        workspace = self._kit.workspace
-        return (
-            chosen(workspace.scene, self._slot)
-            if workspace.lesson.shows(f"{self._slot}_plot")
-            else None
-        )
+        return _arranged(self._kit).get(self._slot)
 
     def _offer(self, names: list[str]) -> None:
         kit = self._kit
@@ -59,11 +74,18 @@ class _Slot(ttk.Frame):
                 kit, self, names, prefix, self.name, self._show, small=True, tips="tip.view."
             )
             self._tabs.grid(row=0, column=0, sticky="w", padx=(kit.gap(12), 0))
-            self._tabs.lower(self.view)
-            kit.controls |= {f"view.{name}": button for name, button in self._tabs.buttons.items()}
+            self._tabs.lower()
+            for name, button in self._tabs.buttons.items():
+                is_twin = (self._slot, name) == ("lower", "map")
+                kit.controls[f"view.{'lower_map' if is_twin else name}"] = button
 
     def _show(self, name: str) -> None:
         self._kit.workspace.show(**{f"{self._slot}_plot": name})
+
+    def _add_fill_button(self) -> None:
+        button = _fill_button(self._kit, self, self._slot)
+        button.grid(row=0, column=1, padx=(0, self._kit.gap(10)))
+        button.lower(self.view)
 
     def _has_pairs(self) -> bool:
         where = self._kit.workspace.scene.analysis.objective
@@ -74,7 +96,7 @@ class _Slot(ttk.Frame):
     def _add_pair_pickers(self) -> None:
         kit = self._kit
         row = PairPickers(kit, self, lambda: self.name() != "slice")
-        row.grid(row=1, column=0, sticky="ew", padx=kit.gap(12), pady=(kit.gap(2), 0))
+        row.grid(row=1, column=0, columnspan=2, sticky="ew", padx=kit.gap(12), pady=(kit.gap(2), 0))
         row.lower(self.view)
         kit.shown_if(row, self._has_pairs)
 
@@ -83,7 +105,7 @@ class PlotArea(ttk.Frame):
     def __init__(self, kit: Kit, parent: tk.Misc) -> None:
         super().__init__(parent)
         self._kit, workspace = kit, kit.workspace
-        left, right = ttk.Frame(self), ttk.Frame(self)
+        self._left, self._right = left, right = ttk.Frame(self), ttk.Frame(self)
         self.equation = ttk.Label(left, width=1)
         self.equation.grid(row=0, column=0, sticky="ew", padx=(kit.gap(12), 0))
         kit.options(
@@ -93,31 +115,68 @@ class PlotArea(ttk.Frame):
             foreground=lambda: kit.look.line(workspace.scene.experiment.method)["color"],
         )
         kit.tip(self.equation, "tip.y_hat")
-        self.main = PlotView(kit, left, lambda: chosen(workspace.scene, "main"))
-        self.main.grid(row=1, column=0, sticky="nsew")
+        self.main = PlotView(kit, left, lambda: _arranged(kit).get("main"))
+        self.main.grid(row=1, column=0, columnspan=3, sticky="nsew")
         kit.controls["data_plot"] = self.main
         self.pins = PinTable(kit, left)
-        self.pins.grid(row=2, column=0, sticky="ew", padx=(kit.gap(12), 0))
-        kit.shown_if(self.pins, lambda: len(workspace.scene.scores) > 1)
+        self.pins.grid(row=2, column=0, columnspan=3, sticky="ew", padx=(kit.gap(12), 0))
+        kit.shown_if(self.pins, lambda: len(workspace.scene.scores) > 1 and not self._has_lanes())
+        kit.once(self, self._is_race, self._add_race_buttons)
+        kit.once(self, self._has_side_plots, self._add_fill_button)
         left.rowconfigure(1, weight=1)
         for frame in left, right:
             frame.columnconfigure(0, weight=1)
             frame.grid_propagate(False)
 
-        self.slots = {slot: _Slot(kit, right, slot) for slot in ("upper", "lower")}
+        self.slots = {slot: _Slot(kit, right, slot) for slot in SLOTS[1:]}
         for row, (slot, frame) in enumerate(self.slots.items()):
             frame.grid(row=row, column=0, sticky="nsew")
             frame.grid_propagate(False)
             kit.control(f"{slot}_plot", frame, frame.name)
+        kit.follow(self, lambda: (*_arranged(kit), bool(workspace.analysis.runs)), self._share_out)
 
-        def share_out(shown: list[bool]) -> None:
-            for row, weight in enumerate((11, 9)):
-                right.rowconfigure(row, weight=weight * shown[row])
-            width = 0.6 if any(shown) else 1
-            left.place(relwidth=width, relheight=1)
-            right.place(relx=width, relwidth=1 - width, relheight=1)
+    def _share_out(self, shown: tuple[object, ...]) -> None:
+        """Descent's pictures get as much room as the data."""
+        for row, (slot, weight) in enumerate({"upper": 3, "lower": 2}.items()):
+            self._right.rowconfigure(row, weight=weight * (slot in shown))
+        beside = "upper" in shown or "lower" in shown
+        width = 0 if "main" not in shown else 1 if not beside else 0.5 if shown[-1] else 0.6
+        for frame, left, share in (self._left, 0, width), (self._right, width, 1 - width):
+            if share:
+                frame.place(relx=left, relwidth=share, relheight=1)
+            else:
+                frame.place_forget()
 
-        kit.follow(self, lambda: [bool(frame.name()) for frame in self.slots.values()], share_out)
+    def _is_race(self) -> bool:
+        return len(self._kit.workspace.analysis.runs) > 1
+
+    def _has_lanes(self) -> bool:
+        return self.main.name() == "lanes"
+
+    def _has_side_plots(self) -> bool:
+        return any(choices(self._kit.workspace.scene, slot) for slot in _slots(self._kit)[1:])
+
+    def _add_fill_button(self) -> None:
+        button = _fill_button(self._kit, self._left, "main")
+        button.grid(row=0, column=2, padx=(0, self._kit.gap(10)))
+        self._kit.shown_if(button, self._has_side_plots).lower(self.main)
+
+    def _add_race_buttons(self) -> None:
+        kit, row = self._kit, ttk.Frame(self._left)
+        row.grid(row=0, column=1, padx=kit.gap(6))
+        kit.shown_if(row, self._is_race).lower(self.main)
+        small = (kit.gap(7), kit.gap(2))
+
+        def words() -> str:
+            return kit.say("button.overlay" if self._has_lanes() else "button.lanes")
+
+        kit.controls["lanes"] = kit.command_button(
+            row, "lanes", words=words, padding=small, width=0
+        )
+        kit.controls["lanes"].grid(row=0, column=0)
+        kit.controls["unpin"] = end = kit.command_button(row, "unpin", padding=small, width=0)
+        end.grid(row=0, column=1, padx=(kit.gap(4), 0))
+        kit.shown_if(end, self._has_lanes)
 
     @property
     def views(self) -> list[PlotView]:

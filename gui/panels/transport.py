@@ -39,7 +39,7 @@ class Transport(ttk.Frame):
         def computed() -> list[Stretch]:
             found, palette = workspace.analysis, kit.palette
             share = timeline_share(found.computed_step, found.last_step) if found.unfinished else 1
-            return [Stretch(float(share), palette.zones[0]), Stretch(1, palette.grid)]
+            return [Stretch(float(share), palette.unfinished), Stretch(1, palette.grid)]
 
         timeline = Slider(
             kit,

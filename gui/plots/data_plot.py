@@ -1,6 +1,5 @@
 """The main plot for one feature: points, lines and whatever is laid over them."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,8 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.maths.sampling import spread_evenly
+from engine.state import motion
+from engine.state.display import Viewport
 from engine.state.scene import Scene
 from gui.plots.cloud import MOST_DOTS, MOST_HOLLOW, Density, Dots, Highlights, point_legend
 from gui.plots.flat import FlatPlot
@@ -15,6 +16,7 @@ from gui.plots.look import PIN_MARKERS, Look
 from gui.plots.overlays import Beyond, Errors, Hover
 from gui.plots.plot import NOWHERE, Paper
 from gui.plots.ticks import Axis
+from gui.plots.traces import FadingLines, trace
 
 HANDLE_SHARES = (0.2, 0.8)  # of the view's width
 _DOTS_ON_TOP = 60  # so few cost nothing to draw again over the moving lines
@@ -38,6 +40,7 @@ class DataPlot(FlatPlot):
         corner = {"transform": on_axes, "ha": "right", "va": "bottom", "plate": plate}
         self._note = self.add_text(still, 8.5, color=palette.muted, **corner)
 
+        self.fading = FadingLines(self, palette.descent, self._trace)
         self.errors = Errors(self)
         self._pins = [self.add_line(moving, **look.pin(k)) for k in range(len(PIN_MARKERS))]
         self._line = self.add_line(moving, solid_capstyle="butt")
@@ -120,34 +123,23 @@ class DataPlot(FlatPlot):
         return self.say("plot.density") if is_dense else ""
 
     def _trace(self, line: Line | None, least: int = 2) -> Array:
-        """The line across the view, evaluated at the view's edges and never at the data's."""
-        if line is None:
-            return NOWHERE
-        shares = _shares(least if line.basis.degree == 1 else 201)
-        x = self.x.low + shares * (self.x.high - self.x.low)
-        with np.errstate(all="ignore"):
-            y, span = line.predict(x[:, None]), self.y.high - self.y.low
-            crosses = min(y[0], y[-1]) < self.y.high and max(y[0], y[-1]) > self.y.low
-            if line.basis.degree == 1 and crosses and abs(y[-1] - y[0]) > 30 * span:
-                wanted = self.y.low + (3 * shares - 1) * span  # all but upright: trace it by y
-                x, y = x[0] + (wanted - y[0]) / (y[-1] - y[0]) * (x[-1] - x[0]), wanted
-        return np.array([x, y]).T
+        return trace(line, Viewport(self.x.low, self.x.high, self.y.low, self.y.high), least)
 
     def _update_moving(self, scene: Scene) -> None:
-        score = scene.score
-        trace = self._trace(score.line if score else None)
-        self.place(self._line, trace)
+        lines = motion.drawn_lines(scene)
+        line, pinned = next(iter(lines), None), lines[1:]
+        places = self._trace(line)
+        self.fading.show(scene, None if pinned else scene.analysis.run, places)
+        self.place(self._line, places)
         for artist in self._pins:
             artist.set_visible(False)
-        for position, (artist, pinned) in enumerate(
-            zip(self._pins, scene.scores[1:], strict=False)
-        ):
-            points = self._trace(pinned.line, least=21)
+        for position, (artist, other) in enumerate(zip(self._pins, pinned, strict=False)):
+            points = self._trace(other, least=21)
             self.place(artist, points)
             artist.set_markevery(((2 + position) * len(points) // 20, len(points) * 3 // 10))
         self._highlights.show(scene, lambda rows: rows)
-        self.errors.show(scene)
-        self._mark_if_gone(trace)
+        self.errors.show(scene, line)
+        self._mark_if_gone(places)
         self.handles = self._handles_of(scene)
         self.place(self._handles, self.handles)
         self.place(self._cursor, self.cursor)
@@ -158,11 +150,11 @@ class DataPlot(FlatPlot):
         )
         self.hover.show(scene)
 
-    def _mark_if_gone(self, trace: Array) -> None:
+    def _mark_if_gone(self, places: Array) -> None:
         """Also for a line so steep that it is a mere upright stroke."""
         side = ""
-        if len(trace):
-            (left, first), (right, last), y = trace[0], trace[-1], trace[:, 1]
+        if len(places):
+            (left, first), (right, last), y = places[0], places[-1], places[:, 1]
             if y.min() > self.y.high or y.max() < self.y.low:
                 side = "above" if first > self.y.high else "below"
             elif abs(right - left) < 0.1 * (self.x.high - self.x.low):
@@ -183,8 +175,3 @@ class DataPlot(FlatPlot):
                 left, right = max(left, enters), min(right, leaves)
         x = left + np.array(HANDLE_SHARES) * (right - left)
         return np.column_stack([x, (slope * x + intercept).clip(self.y.low, self.y.high)])
-
-
-@cache
-def _shares(count: int) -> Array:
-    return np.linspace(0, 1, count)

@@ -17,7 +17,8 @@ from engine.teaching.comparison import comparison
 from engine.teaching.equation import equation
 from engine.teaching.numbers import show
 from gui.plots.compositor import Compositor
-from gui.plots.gallery import PLOTS, chosen
+from gui.plots.gallery import PLOTS, arrangement
+from gui.plots.lanes_plot import LanesPlot
 from gui.plots.look import PIN_GLYPHS, Look
 from gui.plots.plot import Plot
 
@@ -30,10 +31,10 @@ class Sheet:
 
     def __init__(self, scene: Scene, look: Look, dpi: float) -> None:
         self._look = look
-        names = [name for slot in ("main", "upper", "lower") if (name := chosen(scene, slot))]
-        size = (10 if len(names) > 1 else 7.5, 5.6)
+        names = list(arrangement(scene).values())
+        size = (10, 6) if len(names) > 1 or "lanes" in names else (7.5, 5.6)
         self.figure = Figure(size, dpi, facecolor=look.palette.background)
-        cells = self.figure.add_gridspec(3, 2, height_ratios=[1.15, 5, 5], width_ratios=[8, 5])
+        cells = self.figure.add_gridspec(3, 2, height_ratios=[1.15, 6, 4.4])
         places = (
             [cells[1:, 0], cells[1, 1], cells[2, 1]]
             if len(names) > 2
@@ -63,7 +64,9 @@ class Sheet:
                 readouts.append(f"{say('readout.test_mse')} {show(scene.shown_test_mse(score))}")
             if scene.analysis.run:
                 readouts.append(say.text(scene.position))
-            if len(scene.scores) > 1:  # the window has a table for these
+            if len(scene.scores) > 1 and not isinstance(
+                main, LanesPlot
+            ):  # the window has a table for these
                 (heading, *_), *rows = comparison(scene)
                 named = (
                     f"{glyph} {say.text(row[0])}"

@@ -1,8 +1,11 @@
 """Every kind of plot, and which of them a scene has to show. A new plot is added here."""
 
+from collections.abc import Iterable
+
 from engine.state.scene import Scene
 from gui.plots.data_plot import DataPlot
 from gui.plots.degree_plot import DegreePlot
+from gui.plots.lanes_plot import LanesPlot
 from gui.plots.loss_bowl import LossBowl
 from gui.plots.loss_curve import LossCurve
 from gui.plots.loss_map import LossMap
@@ -10,12 +13,16 @@ from gui.plots.loss_slice import LossSlice
 from gui.plots.plane_plot import PlanePlot
 from gui.plots.plot import Plot
 from gui.plots.scatters import PredictedPlot, ResidualPlot
+from gui.plots.steps_plot import StepsPlot
 from gui.plots.weights_plot import WeightsPlot
 
+SLOTS = "main", "upper", "lower"
 PLOTS: dict[str, type[Plot]] = {
     "data": DataPlot,
     "plane": PlanePlot,
     "predicted": PredictedPlot,
+    "lanes": LanesPlot,
+    "steps": StepsPlot,
     "map": LossMap,
     "bowl": LossBowl,
     "slice": LossSlice,
@@ -29,12 +36,15 @@ PLOTS: dict[str, type[Plot]] = {
 def choices(scene: Scene, slot: str) -> list[str]:
     """The plots that the "main", "upper" or "lower" slot can show now; the default first."""
     found = scene.analysis
+    if scene.display.lanes and len(found.runs) > 1:
+        return ["lanes"] if slot == "main" else []
     if slot == "main":
         return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
     if scene.score is None:
         return []
     where = found.objective
     upper: dict[str, object] = {
+        "steps": found.runs,
         "weights": scene.data.d > 2,
         "map": where and len(where.minimum) > 1,
         "bowl": where and len(where.minimum) > 1,
@@ -42,6 +52,7 @@ def choices(scene: Scene, slot: str) -> list[str]:
     }
     lower = {
         "curve": found.runs,
+        "map": found.runs and upper["map"] and scene.display.upper_plot != "map",
         "degrees": found.by_degree is not None,
         "residuals": scene.display.residual_plot,
     }
@@ -54,3 +65,10 @@ def chosen(scene: Scene, slot: str) -> str | None:
     names = choices(scene, slot)
     wanted = getattr(scene.display, f"{slot}_plot", "")
     return wanted if wanted in names else next(iter(names), None)
+
+
+def arrangement(scene: Scene, slots: Iterable[str] = SLOTS) -> dict[str, str]:
+    """The plot in each slot that shows: all that have one, or the one that fills the room."""
+    plots = {slot: name for slot in slots if (name := chosen(scene, slot))}
+    filled = scene.display.filled
+    return {filled: plots[filled]} if filled in plots else plots

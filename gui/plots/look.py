@@ -26,7 +26,9 @@ class Palette:
     alarm: str
     pins: tuple[str, ...]
     hill: str  # the loss map shades from this down to the background
-    zones: tuple[str, str, str, str]  # slow, steady, zigzagging, diverging
+    lands: str  # these three paint a slider's track
+    unfinished: str
+    diverges: str
 
 
 LIGHT = Palette(
@@ -44,7 +46,9 @@ LIGHT = Palette(
     alarm="#b3261e",
     pins=("#5b6470", "#b3266e", "#00707d", "#7a5a00"),
     hill="#b4c4d6",
-    zones=("#c5ccd6", "#4db88e", "#f0b03c", "#d6564c"),
+    lands="#4db88e",
+    unfinished="#c5ccd6",
+    diverges="#d6564c",
 )
 DARK = Palette(
     background="#1b2027",
@@ -61,7 +65,9 @@ DARK = Palette(
     alarm="#ff8f87",
     pins=("#b9c2cd", "#ff8fc4", "#5fd6e3", "#e6c75a"),
     hill="#485a70",
-    zones=("#687382", "#3fae83", "#e0a232", "#d6564c"),
+    lands="#3fae83",
+    unfinished="#687382",
+    diverges="#d6564c",
 )
 
 
@@ -100,6 +106,17 @@ class Look:
             "markerfacecolor": paper if hollow else ink,
             "markeredgecolor": ink if hollow else paper,
             "markeredgewidth": size / 6 if hollow else (1 if size > 5 else 0),
+        }
+
+    def star(self, size: float = 13) -> dict[str, Any]:
+        """The minimum."""
+        edge = {"markeredgecolor": self.palette.background, "markeredgewidth": 0.6}
+        return {
+            "linestyle": "none",
+            "marker": "*",
+            "markersize": size,
+            "color": self.palette.ols,
+            **edge,
         }
 
     def rings(self, color: str, size: float = 15) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from gui.plots.loss_map import shades
 from gui.plots.plot import Paper
 from gui.plots.space import SpacePlot
 from gui.plots.ticks import Axis
-from gui.plots.trails import Trails
+from gui.plots.ways import Ways
 
 _CELLS = 14
 
@@ -26,8 +26,8 @@ class LossBowl(SpacePlot):
         self._mesh = self.add(
             self.still, PolyCollection([], edgecolors=self.palette.border, lw=0.3)
         )
-        self._trails = Trails(self)
-        self._star = self.add_line(self.still, marker="*", markersize=12, color=self.palette.ols)
+        self._ways = Ways(self)
+        self._star = self.add_line(self.moving, **look.star())
         self._note = self.add_text(self.still, 8.5, transform=self.axes.transAxes, va="top")
         self._planned: tuple[object, ...] = ()
         self._sides: tuple[Axis, ...] = ()
@@ -37,33 +37,36 @@ class LossBowl(SpacePlot):
         assert where is not None
         if (plan := (scene.analysis, scene.display.pair, scene.held)) != self._planned:
             self._planned, self._surface = plan, loss_space.surface_of(scene, where)
-            self._sides = self._measure(scene)
-        self.set_box(self._sides, scene.display.camera)
+            self._home = self._around_minimum(scene)
         surface = self._surface
+        if not scene.held or scene.looks_ahead or not self._sides:
+            points = surface.project(loss_space.in_sight(scene, where))
+            self._sides = self._measure(*loss_space.zoomed_out(self._home, surface.minimum, points))
+        self.set_box(self._sides, scene.display.camera)
         if self.still.changed(self.framing, scene.analysis, surface):
             self._lay_mesh()
             self.place(self._star, self._lifted(surface.minimum) if scene.target else None)
-            routes = [surface.project(loss_space.route(run, where)) for run in scene.analysis.runs]
-            self._trails.plan(scene, [self._lifted(route) for route in routes])
             held = self.say("plot.others_at_ols") if len(where.minimum) > 2 else ""
             self.write(self._note, held, (0.02, 0.99))
-        if self.moving.changed(self.framing, scene.analysis, surface, scene.step):
-            places = surface.project(loss_space.positions(scene, where))
-            self._trails.advance(scene, self._lifted(places))
+        if self.moving.changed(self.framing, scene.analysis, surface, *scene.moment):
+            self._ways.show(scene, where, lambda theta: self._lifted(surface.project(theta)))
 
-    def _measure(self, scene: Scene) -> tuple[Axis, ...]:
+    def _around_minimum(self, scene: Scene) -> loss_space.Box:
         surface, where = self._surface, self._surface.objective
         low, high = map(surface.project, loss_space.region(scene.analysis, where))
         half = np.maximum(surface.minimum - low, high - surface.minimum)
         half = np.full(2, half.max()) if where.standardized else half
-        corners, subject = (surface.minimum - half, surface.minimum + half), surface.pair
-        low, high = self._steady.around(
-            *corners, loss_space.subject_of(where, subject), held=scene.held
-        )
-        names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
-        rim = surface.mse(np.array([low, high, [low[0], high[1]], [high[0], low[1]]])).max()
-        top = self._sides[2].high if scene.held and self._sides else min(max(rim, 1e-280), 1e300)
-        return *map(Axis, low.tolist(), high.tolist(), names), Axis(0, float(top), "MSE")
+        corners = surface.minimum - half, surface.minimum + half
+        subject = loss_space.subject_of(where, surface.pair)
+        return self._steady.around(*corners, subject, held=scene.held)
+
+    def _measure(self, low: Array, high: Array) -> tuple[Axis, ...]:
+        surface = self._surface
+        names = [loss_space.axis_name(self.say, surface.objective, at) for at in surface.pair]
+        with np.errstate(all="ignore"):
+            rim = surface.mse(np.array([low, high, [low[0], high[1]], [high[0], low[1]]])).max()
+        top = float(min(max(rim, 1e-280), 1e300))
+        return *map(Axis, low.tolist(), high.tolist(), names), Axis(0, top, "MSE")
 
     def _raised(self, points: Array) -> Array:
         with np.errstate(all="ignore"):

@@ -11,17 +11,23 @@ from engine.state.playback import timeline_share, timeline_step
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
 from gui.plots.flat import FlatPlot
-from gui.plots.look import Look
+from gui.plots.look import PIN_MARKERS, Look
 from gui.plots.loss_space import SteadyBox
 from gui.plots.plot import Paper
 from gui.plots.ticks import CHARACTER, Axis, brief, log_axis
-from gui.plots.trails import Trails
 
-_DEEPEST, _HIGHEST = 8, 3  # decades shown below and, in a race, above the starting MSE
+_DEEPEST = 8  # decades shown below the starting MSE
 
 
 def _log(mse: ArrayLike) -> Array:
     return np.log10(np.clip(mse, 1e-300, 1e300))
+
+
+def _decades_up(mses: list[Array]) -> int:
+    """Room above the start, in stages, as a run climbs. A pinned run gets only the first two."""
+    climbs = [float(_log(mse.max()) - _log(mse[0])) for mse in mses]
+    climb = max(climbs[0], min(max(climbs), 2))
+    return 2 ** max(math.ceil(math.log2(climb)), 0) if climb > 0.02 else 0
 
 
 class LossCurve(FlatPlot):
@@ -30,7 +36,11 @@ class LossCurve(FlatPlot):
         self._view, self._last, self._pace = SteadyBox(), 0, 1
         self._floor = self.add_line(self.still, **look.line("ols") | {"linewidth": 1.5})
         self._floor_label = self.add_text(self.still, 8.5, color=self.palette.ols, va="bottom")
-        self._trails = Trails(self)
+        styles = [look.pin(at) | {"linewidth": 1.2} for at in range(len(PIN_MARKERS))]
+        present = {"marker": "o", "markersize": 8, "markeredgecolor": self.palette.background}
+        styles.append(present | {"color": self.palette.descent, "linewidth": 1.8})
+        *pinned, own = (self.add_line(self.moving, markevery=[-1], **style) for style in styles)
+        self.curves = [own, *pinned]
         self._planned: tuple[object, ...] = ()
 
     def step_at(self, share: float) -> int:
@@ -38,23 +48,21 @@ class LossCurve(FlatPlot):
 
     def update(self, scene: Scene) -> None:
         found = scene.analysis
-        if (plan := (found, scene.held, self.size)) != self._planned:
-            self._planned = plan
-            self._frame(found, held=scene.held)
+        plan = found, scene.held, self.size, self.figure.dpi
+        if not self.moving.changed(*plan, scene.step):
+            return
+        steps = [run.landmarks(found.step_of(run, scene.step)) for run in found.runs]
+        mses = [run.mse_at(so_far) for run, so_far in zip(found.runs, steps, strict=True)]
+        decades_up = _decades_up(mses)
+        if (plan, decades_up) != self._planned:
+            self._planned = plan, decades_up
+            self._frame(found, decades_up, held=scene.held)
         if self.still.changed(self.framing, found):
-            routes = [
-                self._places(
-                    run.landmarks() * self._pace / run.steps_per_epoch, run.mse_at(run.landmarks())
-                )
-                for run in found.runs
-            ]
-            self._trails.plan(scene, routes)
             self._show_floor(found)
-        if self.moving.changed(self.framing, found, scene.step):
-            steps = [
-                found.step_of(r, scene.step) * self._pace / r.steps_per_epoch for r in found.runs
-            ]
-            self._trails.advance(scene, self._places(steps, [score.mse for score in scene.scores]))
+        for curve in self.curves:
+            curve.set_visible(False)
+        for curve, run, so_far, mse in zip(self.curves, found.runs, steps, mses, strict=False):
+            self.place(curve, self._places(so_far * self._pace / run.steps_per_epoch, mse))
 
     def _places(self, steps: ArrayLike, mse: ArrayLike) -> Array:
         heights = _log(mse).clip(min=self.y.low)  # an MSE of 0 runs along the edge
@@ -73,22 +81,20 @@ class LossCurve(FlatPlot):
         lift = (-0.02 if on_plot else 0.015) * (self.y.high - self.y.low)
         self.write(self._floor_label, words, (0.02, max(level, self.y.low) + lift))
 
-    def _frame(self, found: Analysis, *, held: bool) -> None:
+    def _frame(self, found: Analysis, decades_up: int, *, held: bool) -> None:
         assert found.best is not None
         if not held or not self._last:
             self._last, self._pace = max(found.last_step, 1), found.steps_per_epoch
-        curves = [_log(run.mse_at(run.landmarks())) for run in found.runs]
-        start = max(max(curve[0] for curve in curves), float(_log(found.best.fit.y_scale**2)) - 4)
+        first = max(float(_log(run.mse_at(np.array([0])))[0]) for run in found.runs)
+        start = max(first, float(_log(found.best.fit.y_scale**2)) - 4)
         low = max(float(_log(found.best.mse)), start - _DEEPEST)
-        high = max(start, low, *(curve.max() for curve in curves))
-        if any(run.status != "diverged" for run in found.runs):
-            high = min(high, start + _HIGHEST)
+        high = max(first + decades_up, start, low)
         room = 0.07 * max(high - low, 1)
         box = np.array([low - 2.4 * room * (found.best.mse > 0)]), np.array([high + room])
-        (low,), (high,) = self._view.around(*box, found.best.mse > 0, held=held)
+        (low,), (high,) = self._view.around(*box, (found.best.mse > 0, decades_up), held=held)
         height = self.size[1] - 40
         x = Axis(0, 1.02, self.say("plot.epoch"), self._epoch_ticks())
-        self.set_frame(x, log_axis(low, high, "MSE", max(2, int(height / 17))), held=held)
+        self.set_frame(x, log_axis(low, high, "MSE", max(2, int(height / 22))), held=held)
 
     def _epoch_ticks(self) -> tuple[tuple[float, str], ...]:
         epochs, width = math.ceil(self._last / self._pace), self.size[0] - 65

@@ -9,14 +9,15 @@ from matplotlib.colors import to_rgb
 from engine.maths.dataset import Array
 from engine.maths.loss_surface import Surface
 from engine.state.scene import Scene
+from engine.teaching.numbers import show
 from gui.plots import loss_space
 from gui.plots.flat import FlatPlot
 from gui.plots.look import Look, Palette
-from gui.plots.plot import Paper
+from gui.plots.plot import Paper, text_width
 from gui.plots.ticks import Axis
-from gui.plots.trails import Trails
+from gui.plots.ways import Ways
 
-_CONTOURS = 9
+_MOST_VALUES = 6
 _ARROW = 24  # points
 
 
@@ -32,51 +33,48 @@ class LossMap(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure, ground=look.palette.hill)
         palette, self._view = self.palette, loss_space.SteadyBox()
-        colours = shades(palette, np.arange(1, _CONTOURS + 1) / _CONTOURS)
-        contours = PolyCollection([], facecolors=colours, edgecolors="none", closed=False)
-        self._contours = self.add(self.still, contours)
-        self._trails = Trails(self)
-        self._star_style: dict[str, Any] = {
-            "marker": "*",
-            "markersize": 12,
-            "color": palette.ols,
-            "linestyle": "none",
-        }
+        contours = PolyCollection([], edgecolors=palette.muted, linewidths=0.7, closed=False)
+        self.contours = self.add(self.still, contours)
+        plate = {"facecolor": palette.background, "edgecolor": "none", "alpha": 0.8, "pad": 1}
+        centred = {"ha": "center", "va": "center", "plate": plate}
+        self.values = [self.add_text(self.still, 8.5, **centred) for _ in range(_MOST_VALUES)]
         self._arrow_style: dict[str, Any] = {"color": palette.text, "linewidth": 1.3}
-        self._star = self.add_line(self.still, **self._star_style)
         self._arrow = self.add_line(self.moving, **self._arrow_style)
+        self.ways = Ways(self, bowed=True)
+        self._star = self.add_line(self.moving, **look.star())
         self._planned: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
         where = scene.analysis.objective
         assert where is not None
-        plan = scene.analysis, scene.display.pair, scene.held, self.size
+        plan = scene.analysis, scene.display.pair, scene.held, self.size, self.figure.dpi
+        if not self.moving.changed(*plan, *scene.moment):
+            return
         if plan != self._planned:
             self._planned, self.surface = plan, loss_space.surface_of(scene, where)
-            self._frame(scene)
+            low, high = map(self.surface.project, loss_space.region(scene.analysis, where))
+            subject = loss_space.subject_of(where, self.surface.pair)
+            self._home = self._view.around(low, high, subject, held=scene.held)
         surface = self.surface
-        if self.still.changed(self.framing, scene.analysis, surface):
-            self._contours.set_verts(list(surface.contours(self.low, self.high, _CONTOURS)))
-            self.place(self._star, surface.minimum if scene.target else None)
-            routes = [surface.project(loss_space.route(run, where)) for run in scene.analysis.runs]
-            self._trails.plan(scene, routes)
-        if self.moving.changed(self.framing, scene.analysis, surface, scene.step):
-            places = surface.project(loss_space.positions(scene, where))
-            self._trails.advance(scene, places)
-            self.place(self._arrow, self._downhill(scene, places[0]))
+        if not scene.held or scene.looks_ahead or not self.framing:  # still under the pointer
+            points = surface.project(loss_space.in_sight(scene, where))
+            self._box = loss_space.zoomed_out(self._home, surface.minimum, points)
+        if self.still.changed(*plan, np.array(self._box).tolist()):
+            self._frame(scene, *self._box)
+            self._draw_contours(scene)
+        self.ways.show(scene, where, surface.project)
+        self.place(self._arrow, self._downhill(scene, loss_space.position(scene, where)))
 
-    def _frame(self, scene: Scene) -> None:
+    def _frame(self, scene: Scene, low: Array, high: Array) -> None:
         surface, where = self.surface, self.surface.objective
-        low, high = map(surface.project, loss_space.region(scene.analysis, where))
-        subject = loss_space.subject_of(where, surface.pair)
-        low, high = self._view.around(low, high, subject, held=scene.held)
         names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
-        legend = [(self.say("plot.minimum"), self._star_style)] * (scene.target is not None)
+        legend = [(self.say("plot.contours"), {"color": self.palette.muted, "linewidth": 0.7})]
+        legend += [(self.say("plot.minimum"), self.look.star())] * (scene.target is not None)
         legend.append(
             (self.say("plot.downhill"), self._arrow_style | {"marker": "4", "markersize": 10})
         )
         if len(where.minimum) > 2:
-            legend = [(self.say("plot.others_at_ols"), {"linestyle": "none"})]
+            legend[1:] = [(self.say("plot.others_at_ols"), {"linestyle": "none"})]
         for _ in range(2 if where.standardized else 1):  # the margins settle on the first pass
             middle, half = (low + high) / 2, (high - low) / 2
             if where.standardized:  # equal scales, or the round bowl would look oval
@@ -84,13 +82,42 @@ class LossMap(FlatPlot):
             x, y = map(Axis, (middle - half).tolist(), (middle + half).tolist(), names)
             self.set_frame(x, y, legend, held=scene.held)
 
-    def _downhill(self, scene: Scene, place: Array) -> Array | None:
+    def _draw_contours(self, scene: Scene) -> None:
+        levels, rings = self.surface.contours(self.low, self.high)
+        self.contours.set_verts(list(rings))
+        depths = np.arange(1, len(rings) + 1) / len(rings)
+        self.contours.set_facecolor(shades(self.palette, depths))  # type: ignore[arg-type]
+        self.place(self._star, self.surface.minimum if scene.target else None)
+        for label in self.values:
+            label.set_visible(False)
+        if not scene.held:  # new words at each frame of a drag would cost more than all the rest
+            self._write_values(scene, levels, rings)
+
+    def _write_values(self, scene: Scene, levels: list[float], rings: Array) -> None:
+        """Each on its contour, as far as can be from the others and from where the run begins."""
+        where, point, box = self.surface.objective, self.figure.dpi / 72, self.axes.bbox
+        start = scene.analysis.run.start if scene.analysis.run else where.minimum
+        way_down = np.linspace(self.surface.project(start), self.surface.minimum, 5)
+        taken, free = self.to_pixels(way_down), iter(self.values)
+        for level, ring in zip(levels[::-1], rings[::-1], strict=True):
+            words, spots = show(level, 12, trim=True), self.to_pixels(ring)
+            half = np.array([text_width(words) / 2 + 3, 7]) * point
+            inside = ((box.p0 + half < spots) & (spots < box.p1 - half)).all(axis=1)
+            room = np.abs((spots[:, None] - taken) / (half + np.array([14, 7]) * point))
+            room = room.max(axis=2).min(axis=1) * inside
+            if room.max() > 1 and (label := next(free, None)):
+                best = np.minimum(room, 2.5).argmax()
+                self.write(label, words, ring[best])
+                taken = np.vstack([taken, spots[best]])
+
+    def _downhill(self, scene: Scene, theta: Array) -> Array | None:
         """An arrow along the step that plain descent would take. It shrinks near the minimum."""
         where, score = self.surface.objective, scene.scores[0]
+        place = self.surface.project(theta)
         inside = ((self.low <= place) & (place <= self.high)).all()
-        if not inside or score.gap <= score.fit.landing_gap:
+        if not inside or scene.glide or score.gap <= score.fit.landing_gap:
             return None
-        slope = self.surface.project(where.gradient(where.model.theta_of(score.line)))
+        slope = self.surface.project(where.gradient(theta))
         on_screen = -slope / (self.high - self.low) * self.axes.bbox.size
         if not 0 < np.abs(on_screen).max() < np.inf:
             return None

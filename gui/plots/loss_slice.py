@@ -31,16 +31,15 @@ class LossSlice(FlatPlot):
         where = scene.analysis.objective
         assert where is not None
         term = loss_space.chosen_pair(scene, where)[0]
-        position, plan = (
-            term - where.model.free_terms.start,
-            (scene.analysis, term, scene.held, self.size),
-        )
-        if plan != self._planned:
-            self._planned = plan
-            self._frame(scene, position)
-        if not self.moving.changed(self.framing, scene.analysis, scene.step):
+        position = term - where.model.free_terms.start
+        plan = scene.analysis, term, scene.held, self.size, self.figure.dpi
+        if not self.moving.changed(*plan, *scene.moment):
             return
-        here = loss_space.positions(scene, where)[0]
+        if plan != self._planned:
+            self._planned, self._home = plan, self._around_start(scene, position)
+        if not scene.held or scene.looks_ahead or not self.framing:
+            self._frame(scene, position)
+        here = loss_space.position(scene, where)
         values = np.linspace(self.x.low, self.x.high, 80)
         reach = np.array([-0.2, 0.2]) * (self.x.high - self.x.low)
         with np.errstate(all="ignore"):
@@ -52,26 +51,36 @@ class LossSlice(FlatPlot):
         self.place(self._dot, [here[position], loss])
         self._dot.set_color(self.look.line(scene.experiment.method)["color"])
         name = term_name(scene.data.columns, where.model.basis.degree, term)
-        self.write(self._slope, self.say("plot.tangent", name=name, slope=show(slope)), (0.5, 0.98))
+        words = "" if scene.glide else self.say("plot.tangent", name=name, slope=show(slope))
+        self.write(self._slope, words, (0.5, 0.98))
 
-    def _frame(self, scene: Scene, position: int) -> None:
+    def _around_start(self, scene: Scene, position: int) -> loss_space.Box:
         found, where = scene.analysis, scene.analysis.objective
         assert where is not None
         low, high = (edge[position] for edge in loss_space.region(found, where))
         start = found.run.start if found.run else where.model.theta_of(found.guesses[0].line)
         with np.errstate(all="ignore"):
             lowest = lowest_along(where, start, position)
-        beyond = lowest + 0.4 * (
-            lowest - start[position]
-        )  # so that the start's curve turns in view
+        beyond = lowest + 0.4 * (lowest - start[position])  # so that the curve turns in view
         low, high = np.fmin(low, beyond), np.fmax(high, beyond)
         rim = profile(where, where.minimum, position, np.array([low, high])).max()
         top = min(1.25 * max(float(where.value(start)), rim, 1e-280), 1e300)
         corners = np.array([low, -0.04 * top]), np.array([high, top])
         subject = loss_space.subject_of(where, position, where.loss)
-        (left, bottom), (right, top) = self._view.around(*corners, subject, held=scene.held)
+        return self._view.around(*corners, subject, held=scene.held)
+
+    def _frame(self, scene: Scene, position: int) -> None:
+        where, (low, high) = scene.analysis.objective, self._home
+        assert where is not None
+        thetas = loss_space.in_sight(scene, where)
+        (left,), (right,) = loss_space.zoomed_out(
+            (low[:1], high[:1]), where.minimum[[position]], thetas[:, [position]]
+        )
+        with np.errstate(all="ignore"):
+            losses = np.nan_to_num(where.value(thetas)).clip(max=1e290)[:, None]
+        _, (top,) = loss_space.zoomed_out((low[1:], high[1:]), np.zeros(1), losses)
         name = loss_space.axis_name(self.say, where, position)
         if len(where.minimum) > 1:
             name = self.say("plot.others_as_now", name=name)
-        loss = Axis(bottom, top, self.say("plot.loss"))
+        loss = Axis(-0.04 * top, top, self.say("plot.loss"))
         self.set_frame(Axis(left, right, name), loss, held=scene.held)

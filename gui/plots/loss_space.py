@@ -1,18 +1,22 @@
 """What the loss map, the bowl and the slice share: which coefficients, how far, and the paths."""
 
+import math
+
 import numpy as np
 
 from engine.maths.dataset import Array
 from engine.maths.loss_surface import Surface
 from engine.maths.quadratic import Quadratic
 from engine.maths.runs import Run
+from engine.state import motion
 from engine.state.analysis import Analysis
 from engine.state.scene import Scene
 from engine.teaching.catalog import Catalog
 from engine.teaching.naming import term_name
 
 Box = tuple[Array, Array]
-_ESCAPED = 8  # times the starting MSE: a diverging path is framed only this far
+_ESCAPED = 4  # times the starting MSE: past this, a view zooms out only as the run gets there
+_STAGE = 2.5
 
 
 def free_terms(objective: Quadratic) -> range:
@@ -38,7 +42,7 @@ def axis_name(say: Catalog, objective: Quadratic, position: int) -> str:
     return say("plot.standardized", name=name) if objective.standardized else say.text(name)
 
 
-def route(run: Run, objective: Quadratic) -> Array:
+def _route(run: Run, objective: Quadratic) -> Array:
     """A run's landmarks in this objective, which a pinned run need not have moved in."""
     with np.errstate(all="ignore"):
         return np.nan_to_num(
@@ -46,10 +50,29 @@ def route(run: Run, objective: Quadratic) -> Array:
         )
 
 
-def positions(scene: Scene, objective: Quadratic) -> Array:
-    """Where the present line and each pinned one is now."""
+def position(scene: Scene, objective: Quadratic) -> Array:
+    """Where the present line is drawn."""
     with np.errstate(all="ignore"):
-        return np.nan_to_num([objective.model.theta_of(score.line) for score in scene.scores])
+        return np.nan_to_num(objective.model.theta_of(motion.drawn_lines(scene)[0]))
+
+
+def in_sight(scene: Scene, objective: Quadratic) -> Array:
+    """The θ that a view must hold: the present run's latest steps, and the one it glides to."""
+    if (run := scene.analysis.run) is None:
+        return position(scene, objective)[None]
+    way = motion.way(scene, run)
+    return np.vstack([way.past[-motion.HOPS_KEPT :], way.ahead[: bool(scene.glide)]])
+
+
+def zoomed_out(box: Box, centre: Array, points: Array) -> Box:
+    """`box`, or a larger one around `centre` that holds `points`. It grows in stages."""
+    low, high = box
+    if ((low <= points) & (points <= high)).all():
+        return box
+    half = np.maximum(centre - low, high - centre)
+    needed = min(max(float(np.abs((points - centre) / half).max()), 1), 1e30)
+    half = half * _STAGE ** math.ceil(math.log(1.05 * needed, _STAGE))
+    return centre - half, centre + half
 
 
 def region(analysis: Analysis, objective: Quadratic) -> Box:
@@ -60,7 +83,7 @@ def region(analysis: Analysis, objective: Quadratic) -> Box:
     ]
     for run in analysis.runs:
         mse = run.mse_at(run.landmarks())
-        visited += [*route(run, objective)[mse <= _ESCAPED * mse[0]]]
+        visited += [*_route(run, objective)[mse <= _ESCAPED * mse[0]]]
     low, high = np.min(visited, axis=0), np.max(visited, axis=0)
     # At least wide enough for each coefficient to make a plain difference to ŷ.
     lengths = objective.term_sizes

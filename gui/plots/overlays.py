@@ -7,6 +7,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from engine.maths.dataset import Array
+from engine.maths.line import Line
 from engine.maths.sampling import spread_evenly
 from engine.state.scene import Scene
 from engine.teaching.numbers import show, show_exact
@@ -51,11 +52,11 @@ class Errors:
         self.residuals.set(**(_HAIRLINE if len(self._points) >= _SAMPLE else _STROKE))
         return self._plot.say("plot.some_residuals", count=most) if data.n > most else ""
 
-    def show(self, scene: Scene) -> None:
-        plot, points = self._plot, self._points if scene.score else NOWHERE
+    def show(self, scene: Scene, line: Line | None) -> None:
+        plot, points = self._plot, self._points if line else NOWHERE
         feet, span = points.copy(), plot.high - plot.low
-        if scene.score and len(points):
-            heights, reach = scene.score.line.predict(points[:, :1]), 50 * span[1]
+        if line and len(points):
+            heights, reach = line.predict(points[:, :1]), 50 * span[1]
             feet[:, 1] = heights.clip(points[:, 1] - reach, points[:, 1] + reach)
         plot.place(self.residuals, segments(points, feet) if scene.display.residuals else None)
         self.squares.set_visible(scene.display.squares and len(points) > 0)

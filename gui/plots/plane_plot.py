@@ -8,6 +8,7 @@ from matplotlib.patches import Polygon
 from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.maths.sampling import with_outliers
+from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
 from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size
@@ -66,16 +67,17 @@ class PlanePlot(SpacePlot):
 
     def _update_moving(self, scene: Scene) -> None:
         rows, score, height = self._rows, scene.score, self.box[2]
-        outline = self._outline(score.line if score else None)
+        lines = motion.drawn_lines(scene)
+        line, pinned = next(iter(lines), None), lines[1:]
+        outline = self._outline(line)
         self._plane.set_visible(len(outline) > 0)
         if len(outline):
             self._plane.set_xy(outline)
-        for position, artist in enumerate(self._pins, 1):
-            pinned = scene.scores[position].line if position < len(scene.scores) else None
-            self.place(artist, self._outline(pinned))
+        for position, artist in enumerate(self._pins):
+            self.place(artist, self._outline(pinned[position] if position < len(pinned) else None))
         feet = rows.copy()
-        if score:
-            feet[:, 2] = score.line.predict(rows[:, :2]).clip(height.low, height.high)
+        if line:
+            feet[:, 2] = line.predict(rows[:, :2]).clip(height.low, height.high)
         places, size = self.project(rows), dot_size(len(rows))
         self.data, self.pickable = scene.data, (self._indices, places)
         above = rows[:, 2] >= feet[:, 2]  # seen from above, the plane tints what is under it

@@ -1,5 +1,7 @@
 """What all plots share: three layers, so that a frame redraws only what has moved."""
 
+import math
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -119,6 +121,15 @@ class Plot(ABC):
         return (np.asarray(pixels) - box.p0) / box.size * (self.high - self.low) + self.low
 
 
+class PointPlot(Plot):
+    """One that lays itself out: its coordinates are points from the figure's bottom left."""
+
+    def fit_figure(self) -> None:
+        if self.frame.changed(self.size, self.figure.dpi):
+            self.set_limits(*(Axis(0, side) for side in self.size))
+            self.framing += 1
+
+
 def text_width(text: str) -> float:
     """In points, roughly: Hangul is twice as wide as Latin."""
     return sum(
@@ -132,6 +143,12 @@ def shortened(text: str, room: float) -> str:
         return text
     keep = min(int(len(text) * room / text_width(text)), _LONGEST_LABEL)
     return text[: max(keep - 2, 1)] + "…"
+
+
+def wrapped(text: str, room: float) -> list[str]:
+    """In rows of about equal length, so that no word is left alone on the last."""
+    count = math.ceil(text_width(text) / max(room - 25, 40))
+    return textwrap.wrap(text, math.ceil(len(text) / count) + 6 * (count > 1))
 
 
 def segments(starts: Array, ends: Array) -> Array:

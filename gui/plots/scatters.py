@@ -7,6 +7,7 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.maths.sampling import with_outliers
+from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
 from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, point_legend
@@ -52,8 +53,7 @@ class _Scatter(FlatPlot):
             self._update_moving(scene)
 
     def _update_moving(self, scene: Scene) -> None:
-        score = scene.score
-        line = score.line if score else Line.of([0] * scene.data.d, np.nan)
+        line, *_ = motion.drawn_lines(scene) or [Line.of([0] * scene.data.d, np.nan)]
         with np.errstate(all="ignore"):
             places = self._places(self._rows, line)
             self._highlights.show(scene, lambda rows: self._places(rows, line))

@@ -13,11 +13,13 @@ from gui.widgets.typing_in import finish_typing
 class Stretch(NamedTuple):
     end: float
     color: str
-    label: str = ""
 
 
 class Slider(tk.Canvas):
-    """A drag is one undo step. `nudge` gets −1 or 1 from the arrow keys."""
+    """A drag is one undo step. `nudge` gets −1 or 1 from the arrow keys.
+
+    `room` is what a subclass needs above and below the track.
+    """
 
     def __init__(
         self,
@@ -28,12 +30,13 @@ class Slider(tk.Canvas):
         *,
         nudge: Callable[[int], object],
         stretches: Callable[[], Sequence[Stretch]] | None = None,
-        labelled: bool = False,
+        hold: Callable[[bool], object] = lambda _: None,
+        room: tuple[int, int] = (0, 0),
     ) -> None:
         super().__init__(parent, width=1, highlightthickness=0, takefocus=True, cursor="hand2")
-        self._kit, self._labelled = kit, labelled
-        self._on_move, self._on_nudge = move, nudge
-        self._stretches = stretches or (lambda: [Stretch(1, kit.palette.zones[0])])
+        self._kit, self._room = kit, room
+        self._on_move, self._on_nudge, self._on_hold = move, nudge, hold
+        self._stretches = stretches or (lambda: [Stretch(1, kit.palette.unfinished)])
         self._width = 1
         self._image: ImageTk.PhotoImage | None = None
         self._thumb = self.create_image(0, 0)
@@ -51,7 +54,7 @@ class Slider(tk.Canvas):
         kit.sizing.follow(self, self._resized)
         self.bind("<Button-1>", self._pressed)
         self.bind("<B1-Motion>", self._dragged)
-        self.bind("<ButtonRelease-1>", lambda _: kit.workspace.history.release())
+        self.bind("<ButtonRelease-1>", self._released)
         self.bind("<Left>", lambda _: self._keyed(-1))
         self.bind("<Right>", lambda _: self._keyed(1))
 
@@ -61,7 +64,7 @@ class Slider(tk.Canvas):
 
     @property
     def _middle(self) -> int:
-        return self._kit.px(25 if self._labelled else 11)
+        return self._kit.px(11 + self._room[0])
 
     def x_of(self, share: float) -> int:
         return round(self._margin + min(max(share, 0), 1) * (self._width - 2 * self._margin))
@@ -69,7 +72,12 @@ class Slider(tk.Canvas):
     def _pressed(self, event: tk.Event) -> None:
         finish_typing(self)  # or a half-typed value would come after this one
         self._kit.workspace.history.grab()
+        self._on_hold(True)
         self._dragged(event)
+
+    def _released(self, _: tk.Event) -> None:
+        self._on_hold(False)
+        self._kit.workspace.history.release()
 
     def _dragged(self, event: tk.Event) -> None:
         at = (event.x - self._margin) / max(self._width - 2 * self._margin, 1)
@@ -89,7 +97,7 @@ class Slider(tk.Canvas):
 
     def _restyle(self) -> None:
         palette, size = self._kit.palette, self._kit.px(18)
-        self.configure(height=2 * self._middle, background=palette.background)
+        self.configure(height=self._kit.px(22 + sum(self._room)), background=palette.background)
         large = Image.new("RGBA", (4 * size, 4 * size))  # Tk's own circles are jagged
         box, ring = (0, 0, 4 * size - 1, 4 * size - 1), size * 2 // 3
         ImageDraw.Draw(large).ellipse(box, palette.background, palette.descent, ring)
@@ -98,24 +106,12 @@ class Slider(tk.Canvas):
 
     def _paint(self) -> None:
         self.delete("track")
-        start, half, taken = self.x_of(0), self._kit.px(3.5), -self._width
+        start, half = self.x_of(0), self._kit.px(3.5)
         for stretch in self._stretches():
             end = self.x_of(stretch.end)
             if end <= start:
                 continue
             box = start, self._middle - half, end, self._middle + half
             self.create_rectangle(*box, fill=stretch.color, width=0, tags="track")
-            if stretch.label:
-                taken = self._label(stretch.label, start, end, taken)
             start = end
         self.tag_raise(self._thumb)
-
-    def _label(self, text: str, start: int, end: int, taken: int) -> int:
-        """Under its stretch; above it if that is too narrow. Returns how far the labels reach."""
-        kit = self._kit
-        half = int(self.tk.call("font", "measure", "Small", text)) // 2
-        x = min(max((start + end) // 2, half), self._width - half)
-        below = 2 * half <= end - start + kit.px(16) and x - half > taken + kit.px(4)
-        y = self._middle + kit.px(17 if below else -17)
-        self.create_text(x, y, text=text, font="Small", fill=kit.palette.muted, tags="track")
-        return x + half if below else taken

@@ -81,13 +81,17 @@ def test_the_coffee_runs():
         assert scene_of(run).score.line.coefs == approx((3, 5), abs=1e-4)
 
 
-def test_a_race_has_a_rate_too_small_one_right_and_one_too_large():
+def test_a_race_has_one_of_each_kind_of_rate():
     race = edits.race(scene_of(replace(sample("study-hours"), method="gd")))
     outcomes = [say.text(row[-1]) for row in comparison(scene_of(race))[1:]]
     run = scene_of(race).analysis.run
     spread = race.data.y.std()
     landing = next(k for k in range(run.steps) if run.score_at(k).gap <= 1e-3 * spread)
-    assert outcomes == [f"landed: {landing:,}", "not there", "diverged"]
+    assert outcomes[:3] == [f"landed: {landing:,}", "not there", "diverged"]
+    runs = scene_of(race).analysis.runs
+    assert [run.zone for run in runs] == ["steady", "slow", "diverges", "zigzags"]
+    assert 1 < runs[2].rate / run.limit < 1.15
+    assert scene_of(race).scores[1].gap > 0.1 * spread
 
 
 @pytest.mark.parametrize("number", [1, 2, 3, 4])

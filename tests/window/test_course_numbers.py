@@ -144,6 +144,7 @@ def test_the_learning_rate_and_scaling(window):
     assert "looks settled" in window.status
     window.click("standardize")
     assert descend(window, 0.01, 1000)[:2] == [0.8202, -68.02]
+    window.click("view.map")
     assert any("standardized" in text for text in window.plot_texts())
 
 
@@ -159,6 +160,7 @@ def test_more_features(window):
 
     window.method("gd")
     window.click("standardize")
+    window.click("view.map")
     window.choose("pair.1", "W (Coffee)")
     assert (window.text("pair.0"), window.text("pair.1")) == ("W (Study time)", "W (Coffee)")
     window.choose("pair.0", "W (Coffee)")

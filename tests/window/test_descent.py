@@ -59,7 +59,7 @@ def test_the_rate_slider_is_painted_from_the_data(window):
     slider = window.control("rate_slider")
 
     def red_begins():
-        red = window.kit.palette.zones[3]
+        red = window.kit.palette.diverges
         [zone] = (item for item in slider.find_withtag("track") if fill(item) == red)
         return slider.coords(zone)[0]
 
@@ -74,7 +74,7 @@ def test_the_rate_slider_is_painted_from_the_data(window):
     assert rate_at(edge - 5) < rate_limit(STUDY) < rate_at(edge + 5)
     assert "will diverge" in window.status
     window.drag_on("main", STUDY[4], (3, 98), release=False)
-    assert red_begins() > edge
+    assert red_begins() == pytest.approx(edge, abs=5)
     window.send(window.view(), "<ButtonRelease-1>")
     window.settle()
     edge = red_begins()
@@ -118,6 +118,7 @@ def test_each_remedy_lands_the_run(window):
 
 
 def test_side_plots_set_the_start_and_the_playhead(window):
+    window.click("view.map")
     window.drag_on("upper", (2, 5), (4, 20), release=False)
     w, b = window.numbers()[:2]
     assert (w, b) == pytest.approx((4, 20), abs=0.4)
@@ -158,10 +159,13 @@ def test_pins_and_the_race(window):
     window.click("race")
     assert window.text("play") == "Pause"
     window.click("end")
-    assert [row[-1].split(":")[0] for row in pins.rows[1:]] == ["landed", "not there", "diverged"]
+    window.click("lanes")
+    outcomes = [row[-1].split(":")[0] for row in pins.rows[1:]]
+    assert outcomes == ["landed", "not there", "diverged", "landed"]
     window.sample("coffee-order")
     window.click("race")
     window.click("end")
+    window.click("lanes")
     assert window.readout("mse") == pins.rows[1][3] == "0.000"
     window.menu("View", "Run", "Unpin all")
     assert not pins.winfo_viewable()

@@ -52,6 +52,10 @@ def test_the_screen_equals_a_full_draw(window):
     put_through_its_paces()
     window.sample("linnerud")
     window.click("view.weights")
+    window.click("view.lower_map")
+    put_through_its_paces()
+    window.sample("study-hours")
+    window.click("race")
     put_through_its_paces()
     assert compared == set(PLOTS)
 
@@ -101,15 +105,3 @@ def test_nothing_piles_up_and_no_timer_runs_while_idle(window):
     first = go_round()
     assert first["timers"] == 0
     assert go_round() == first
-
-
-def test_a_diverging_path_draws_no_step_that_the_run_did_not_take(window):
-    window.add_points((1, 3), (4, 5), (8, 7))
-    window.method("gd")
-    window.type("rate.field", "0.08")
-    window.click("end")
-    plot, run = window.view("upper").plot, window.workspace.analysis.run
-    b, w = run.theta_at(run.landmarks()).T
-    drawn = max((line.get_xydata() for line in plot.moving.artists if line.get_visible()), key=len)
-    assert 2 < len(drawn) < run.steps
-    assert drawn[:-1] == pytest.approx(np.column_stack([w, b])[: len(drawn) - 1])

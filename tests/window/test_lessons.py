@@ -60,6 +60,7 @@ def do_by_hand(window, name, value):
             window.click(window.control(name).buttons[value])
     else:
         {
+            "lanes": lambda: None,  # the Race button does that
             "add_points": lambda: window.add_points(*value),
             "add_outlier": lambda: add_outlier(window, value),
             "line": lambda: set_line(window, value),

@@ -19,19 +19,20 @@ def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:
 
 if sys.platform == "win32":
     import ctypes
+    import threading
     from ctypes.wintypes import HANDLE
 
     _user32, _imm32 = ctypes.WinDLL("user32"), ctypes.WinDLL("imm32")
-    _user32.GetFocus.restype = _imm32.ImmGetContext.restype = HANDLE
+    for _function in _user32.GetFocus, _user32.GetClipboardOwner, _imm32.ImmGetContext:
+        _function.restype = HANDLE
     _CF_UNICODETEXT, _GCS_COMPSTR, _NI_COMPOSITIONSTR, _CPS_CANCEL = 13, 8, 0x15, 4
 
     def hand_over_clipboard(root: tk.Misc) -> None:
         """Tk only promises Windows the copied text. Asking for it makes Tk deliver."""
 
         def ask() -> None:
-            if root.tk.call(
-                "selection", "own", "-selection", "CLIPBOARD"
-            ) and _user32.OpenClipboard(None):
+            owner = _user32.GetWindowThreadProcessId(HANDLE(_user32.GetClipboardOwner()), None)
+            if owner == threading.get_native_id() and _user32.OpenClipboard(None):
                 _user32.GetClipboardData(_CF_UNICODETEXT)
                 _user32.CloseClipboard()
 

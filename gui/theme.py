@@ -54,5 +54,7 @@ def apply_palette(root: ttk.App, palette: Palette) -> None:
     wanted = "lab-dark" if palette is DARK else "lab-light"
     if root.style.theme_use() != wanted:
         root.style.theme_use(wanted)
-    # ttkbootstrap leaves this empty, and from Tk 8.6.15 a thumb is then not drawn at all.
-    root.tk.call("ttk::style", "configure", "TScrollbar", "-focuscolor", palette.text)
+    # ttkbootstrap leaves these empty. To Tk that is an error, and from 8.6.15 it hides the thumb
+    # of every scroll bar.
+    for style in ".", "TNotebook.Tab":
+        root.style.configure(style, focuscolor=palette.background)

@@ -44,9 +44,8 @@ class Term(Struct, frozen=True):
         with np.errstate(over="ignore"):
             return np.exp(values) if self.log else values
 
-    def cells(self, values: Any) -> Array:
-        """Undoes `of`, for a term that is not a level."""
-        own = self.unlogged(values)
+    def cells(self, own: Any) -> Array:
+        """Undoes `counted`."""
         return self.clock.origin + own * SECONDS[self.clock.unit] if self.clock else own
 
     def source(self, held: Field) -> Column:

@@ -99,6 +99,7 @@ def as_text(
         lines += [say("cli.standardized")] * bool(run.descent.standardize)
     sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(scene).sentences
     lines.append(" ".join(map(say.text, sentences)))
+    lines += [say("cli.logged")] * bool(scene.experiment.spec.logged)
     for guess in predictions:
         x = [value if isinstance(value, str) else show_exact(value) for value in guess.own_x]
         facts = {"x": x, "y": show(guess.own_y, _DIGITS, trim=True)}

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from engine.maths.settings import Descent
 from engine.state import edits
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Model
+from engine.state.table_edits import choose_x
 from engine.table import Table
 from tests.benchmark.common import median_seconds, points, report
 
@@ -63,7 +65,9 @@ def _engine_work(n):
     experiment = Experiment.of(Dataset.of(rows), method="gd")
     known, columns = analyse(experiment), [Column(str(k)) for k in range(11)]
     held_out = replace(experiment, model=Model(degree=3, holdout=0.3), method="ols")
+    whole, others = Experiment(table=Table.of(wide, columns)), cycle(range(2, 11))
     return {
+        "switch x and refit": lambda: analyse(choose_x(whole, next(others))),
         "OLS": lambda: least_squares(Dataset.of(rows)),
         "OLS, 10 features": lambda: least_squares(Dataset.of(wide, columns)),
         "move a point, refit and rerun": lambda: analyse(

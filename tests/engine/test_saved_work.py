@@ -116,7 +116,9 @@ EVERY_FIELD = Work(
         ),
         draft=(None, 3.0),
     ),
-    structs.replace(EVERY_OLD_FIELD.display, sort_by=4, descending=True, locked=True),
+    structs.replace(
+        EVERY_OLD_FIELD.display, sort_by=4, descending=True, locked=True, filled="upper", lanes=True
+    ),
     step=12,
     set_aside=(Experiment(table=Table.of([[1, 2], [3, 4.5]])),),
 )

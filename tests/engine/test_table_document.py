@@ -137,7 +137,8 @@ def test_groups_leave_held_out_points_alone_and_say_when_they_have_no_line():
         assert (group.best is None) == (group.name == "alone") == (group.problem is not None)
 
 
-EDITS = st.tuples(st.sampled_from(["add", "move", "remove", "out", "back", "cell"]), st.integers(0, 999))
+STEPS = st.sampled_from(["add", "move", "remove", "out", "back", "cell"])
+EDITS = st.tuples(STEPS, st.integers(0, 999))
 
 
 @settings(max_examples=40, deadline=None, derandomize=True)
@@ -355,7 +356,8 @@ def fit(tmp_path, capsys):
 
 
 def test_the_command_line_names_terms_and_predicts_by_level(fit):
-    options = ["--x", "power", "--x", "maker", "--x", "doors", "--y", "mpg", "--log", "power", "--log", "mpg", "--category", "doors"]
+    line = "--x power --x maker --x doors --y mpg --log power --log mpg --category doors"
+    options = line.split()
     answer = fit(*options, "--predict", '4,"A, Inc",-4', "--predict", "1,B,10.0", "--json")
     spec = {"x": (POWER, MAKER, DOORS), "logged": (POWER, MPG), "categories": (DOORS,)}
     *weights, b = solved(reference(cars(), **spec)[0])
@@ -370,6 +372,7 @@ def test_the_command_line_names_terms_and_predicts_by_level(fit):
     for bad, why in ("4,C,2", "no category “C”"), ("0,B,2", "no log"), ("4,B", "needs 3"):
         code, said = fit(*options, "--predict", bad)
         assert code == 2 and why in said
+    assert "log scale" in fit(*options) and "log scale" not in fit("--y", "mpg")
     code, said = fit("--x", "doors", "--y", "mpg", "--log", "doors")
     assert code == 1 and "line 4" in said
 

@@ -9,8 +9,8 @@ from gui.kit import Kit
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
 from gui.plots.gallery import SLOTS, arrangement, choices
-from gui.widgets.fields import Segments
 from gui.widgets.plot_view import PlotView
+from gui.widgets.tabs import WrappingTabs
 
 
 def _slots(kit: Kit) -> list[str]:
@@ -46,7 +46,7 @@ class _Slot(ttk.Frame):
         self._kit, self._slot = kit, slot
         self.columnconfigure(0, weight=1)
         self.rowconfigure(2, weight=1)
-        self._tabs: Segments | None = None
+        self._tabs: WrappingTabs | None = None
         title = kit.label(self, lambda: kit.say(f"view.{self.name() or 'curve'}"), font="Strong")
         title.grid(row=0, column=0, sticky="w", padx=kit.gap(12), pady=kit.gap(2))
         kit.tip(title, lambda: kit.say(f"tip.view.{self.name() or 'curve'}"))
@@ -70,10 +70,10 @@ class _Slot(ttk.Frame):
         self._tabs = None
         if len(names) > 1:
             prefix = "view.crowded." if self._slot == "lower" and len(names) > 2 else "view."
-            self._tabs = Segments(
+            self._tabs = WrappingTabs(
                 kit, self, names, prefix, self.name, self._show, small=True, tips="tip.view."
             )
-            self._tabs.grid(row=0, column=0, sticky="w", padx=(kit.gap(12), 0))
+            self._tabs.grid(row=0, column=0, sticky="ew", padx=(kit.gap(12), 0))
             self._tabs.lower()
             for name, button in self._tabs.buttons.items():
                 is_twin = (self._slot, name) == ("lower", "map")

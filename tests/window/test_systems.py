@@ -19,7 +19,7 @@ from gui.app import App
 from gui.theme import make_root
 from gui.widgets.wheel import bind_wheel
 from tests.window.driver import descendants
-from tests.window.layout import box
+from tests.window.layout import box, seen_part
 from tests.window.test_processes import run_main
 
 only_windows = pytest.mark.skipif(sys.platform != "win32", reason="only Windows needs this")
@@ -67,6 +67,23 @@ def test_a_scroll_bar_has_a_thumb_in_both_themes(window):
 
         window.wait(lambda share=last - first, inked=inked: inked() > share / 2, 10)
         window.menu("View", "Dark theme")
+
+
+@pytest.mark.parametrize("size", [(860, 530), (1024, 610)], ids=str)
+def test_a_plot_s_tabs_are_whole_however_wide_tk_makes_them(launch, size):
+    window = launch(size=size)
+    window.preset("coffee-random-start")
+    window.unfold("more_model")
+    window.type("holdout", 20)
+    window.click("residual_plot")
+    for tab in "data", "code", "settings":
+        window.tab(tab)
+        for name in "curve", "degrees", "residuals":
+            button = window.control(f"view.{name}")
+            assert seen_part(button) == box(button)
+            assert button.winfo_width() == button.winfo_reqwidth()
+            window.click(button)
+            assert window.app.plots.slots["lower"].name() == name
 
 
 @pytest.mark.skipif(tk.TkVersion < 9, reason="only Tk 9 tells a touchpad from a wheel")

@@ -84,6 +84,6 @@ def race(scene: Scene) -> Experiment:
     bowl, limit = run.objective, run.objective.rate_limit
     auto = {"rate": None, "epochs": None, "tol": None}
     plain = structs.replace(run.descent, optimizer="batch", standardize=bowl.standardized, **auto)
-    rates = round_down(limit / 100, 1), round_up(1.04 * limit, 2), round_down(0.9 * limit, 2)
+    rates = round_down(limit / 200, 1), round_up(1.04 * limit, 2), round_down(0.9 * limit, 2)
     pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
     return replace(scene.experiment, descent=plain, pinned_runs=pins)

@@ -3,6 +3,7 @@
 from engine.maths.runs import Run
 from engine.maths.valleys import valleys
 from engine.messages import Message
+from engine.rounding import round_to_about
 from engine.teaching.numbers import show
 
 _ALIKE = 1.5  # times flatter
@@ -11,6 +12,10 @@ _ALIKE = 1.5  # times flatter
 def _digits(factor: float) -> int:
     """Enough to tell it from 1."""
     return 2 + (factor > 1) + sum(abs(factor - 1) < near for near in (1e-2, 1e-3, 1e-4, 1e-5))
+
+
+def about(times: float) -> str:
+    return show(round_to_about(times, times / 10), 2, trim=True)
 
 
 def _percent(share: float) -> str:
@@ -43,7 +48,7 @@ def along_sentence(run: Run) -> Message:
         return Message("steps.alike", step=across_sentence(run))
     if flatter > 1e100:
         return Message("steps.level")
-    times, gain = show(flatter, 2, trim=True), run.rate * along.curvature
+    times, gain = about(flatter), run.rate * along.curvature
     if not run.closed_form or gain > 0.5:
         return Message("steps.flatter", times=times)
     return Message("steps.gains", times=times, percent=_percent(gain))

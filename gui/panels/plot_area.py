@@ -13,8 +13,9 @@ from gui.widgets.plot_view import PlotView
 from gui.widgets.tabs import WrappingTabs
 
 
-def _slots(kit: Kit) -> list[str]:
-    return [slot for slot in SLOTS if slot == "main" or kit.workspace.lesson.shows(f"{slot}_plot")]
+def _slots(kit: Kit) -> tuple[str, ...]:
+    shows = kit.workspace.lesson.shows
+    return tuple(slot for slot in SLOTS if slot == "main" or shows(f"{slot}_plot"))
 
 
 def _arranged(kit: Kit) -> dict[str, str]:

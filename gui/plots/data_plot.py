@@ -136,7 +136,9 @@ class DataPlot(FlatPlot):
         for position, (artist, other) in enumerate(zip(self._pins, pinned, strict=False)):
             points = self._trace(other, least=21)
             self.place(artist, points)
-            artist.set_markevery(((2 + position) * len(points) // 20, len(points) * 3 // 10))
+            every = slice((2 + position) * len(points) // 20, None, len(points) * 3 // 10)
+            if artist.get_markevery() != every:
+                artist.set_markevery(every)
         self._highlights.show(scene, lambda rows: rows)
         self.errors.show(scene, line)
         self._mark_if_gone(places)

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from gui.plots.label import Label
 from gui.plots.look import Look
 from gui.plots.plot import Paper, Plot, segments, shortened
+from gui.plots.stroke import Stroke
 from gui.plots.ticks import CHARACTER, Axis
 
 Legend = Sequence[tuple[str, dict[str, Any]]]  # each entry's label, and the style of its line
@@ -33,7 +33,7 @@ class FlatPlot(Plot):
         self.x_title = self.add_text(self.frame, ha="center", va="bottom", **self._on_paper)
         self.y_title = self.add_text(self.frame, rotation=90, va="center", **self._on_paper)
         self._pools: dict[str, list[Label]] = {"x": [], "y": [], "legend": []}
-        self._swatches: list[Line2D] = []
+        self._swatches: list[Stroke] = []
 
     def set_frame(self, x: Axis, y: Axis, legend: Legend = (), *, held: bool = False) -> None:
         names, settling = [name for name, _ in legend], self._margin_held and not held
@@ -64,7 +64,8 @@ class FlatPlot(Plot):
             strokes.append(segments(places, places + step))
             for label, place in zip(labels, places + 2 * step, strict=True):
                 label.set_position(place / self.size)
-        self._rulers.set(data=(np.concatenate(strokes) / self.size).T, visible=True)
+        self._rulers.points = np.concatenate(strokes) / self.size
+        self._rulers.set_visible(True)
         self.write(
             self.x_title,
             shortened(x.label, right - left + 20),
@@ -108,9 +109,8 @@ class FlatPlot(Plot):
             x, y = width - sum(lengths[k] for k in row), height + 4 - number * (_LEGEND_ROW - 1)
             for k in row:
                 across = np.linspace(x, x + reaches[k], 3)
-                self._swatches[k].set(
-                    data=(across / width, [y / height] * 3), markevery=[1], visible=True
-                )
+                self._swatches[k].points = np.column_stack([across / width, [y / height] * 3])
+                self._swatches[k].set(markevery=[1], visible=True)
                 labels[k].set_position(((x + reaches[k] + 4) / width, y / height))
                 x += lengths[k]
         return len(rows) * _LEGEND_ROW

@@ -1,6 +1,6 @@
 """Every kind of plot, and which of them a scene has to show. A new plot is added here."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 from engine.state.scene import Scene
 from gui.plots.data_plot import DataPlot
@@ -67,7 +67,8 @@ def chosen(scene: Scene, slot: str) -> str | None:
     return wanted if wanted in names else next(iter(names), None)
 
 
-def arrangement(scene: Scene, slots: Iterable[str] = SLOTS) -> dict[str, str]:
+@lru_cache(maxsize=1)
+def arrangement(scene: Scene, slots: tuple[str, ...] = SLOTS) -> dict[str, str]:
     """The plot in each slot that shows: all that have one, or the one that fills the room."""
     plots = {slot: name for slot in slots if (name := chosen(scene, slot))}
     filled = scene.display.filled

@@ -1,12 +1,12 @@
 """A run's steps as hops from dot to dot. The first and the latest show; those between thin out."""
 
 import numpy as np
-from matplotlib.artist import Artist
 from numpy.typing import NDArray
 
 from engine.maths.dataset import Array
 from engine.state.motion import HOPS_KEPT, Way
-from gui.plots.plot import NOWHERE, Plot
+from gui.plots.plot import Plot
+from gui.plots.stroke import Stroke
 
 LATEST = 4  # hops that are drawn at full strength
 _HEAD, _DOT, _BALL, _APART = 6.5, 5.5, 11, 5  # points
@@ -31,7 +31,7 @@ class Hops:
         self.ball = plot.add_line(layer, markersize=_BALL * size, markeredgewidth=1, **dot)
 
     @property
-    def artists(self) -> list[Artist]:
+    def artists(self) -> list[Stroke]:
         return [self.older, self.coming, self.latest, self.dots, self.next, self.ball]
 
     def hide(self) -> None:
@@ -62,20 +62,25 @@ class Hops:
         self._place(self.older, older)
         self._place(self.latest, self._arrows(order[is_latest]))
         self._place(self.coming, self._arrows(count + np.arange(len(ahead))))
-        self._place(self.dots, _apart(spots[: count + bool(glide)], _APART * point))
+        self._place(self.dots, _apart(spots[: count + 1], _APART * point))
         coming = spots[count + 1 : count + 1 + len(ahead)]
         self._place(self.next, coming[np.abs(coming - spots[count]) > 0.6 * _BALL * point])
-        now = self._spots(way.now[None])
-        if self._bowed and glide and len(way.ahead):
-            now = self._curves(np.array([count]), np.array([glide]))[0]
-        self._place(self.ball, now)
+        self._gliding = count if len(way.ahead) else None
+        self.move_ball(way.now, glide)
+
+    def move_ball(self, place: Array, glide: float) -> None:
+        if self._bowed and glide and self._gliding is not None:
+            self._place(self.ball, self._curves(np.array([self._gliding]), np.array([glide]))[0])
+        else:
+            self._plot.place(self.ball, place)
 
     def _spots(self, places: Array) -> Spots:
         return self._plot.to_pixels(self._plot.within_reach(places)) @ np.array([1, 1j])
 
-    def _place(self, line: Artist, spots: Spots) -> None:
-        pixels = np.column_stack([spots.real, spots.imag]) if len(spots) else NOWHERE
-        self._plot.place(line, self._plot.from_pixels(pixels))  # type: ignore[arg-type]
+    def _place(self, line: Stroke, spots: Spots) -> None:
+        line.set_visible(len(spots) > 0)
+        if len(spots):
+            line.points = self._plot.from_pixels(spots.view(float).reshape(-1, 2))
 
     def _curves(self, which: NDArray[np.intp], shares: Array) -> Spots:
         heights = _BOW / np.maximum(np.abs(self._hops[which]) / (_MOST_BOWED * self._point), 1)

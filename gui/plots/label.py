@@ -1,6 +1,7 @@
 """Text that is laid out once and then stamped. Laying it out is most of a matplotlib redraw."""
 
 import math
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from matplotlib.transforms import IdentityTransform
 from numpy.typing import NDArray
 
 _MARGIN = 4  # points, to hold a plate behind the text
+_PIECES = re.compile(r"[\d\s]|[^\d\s]+")
 Style = tuple[tuple[str, Any], ...]
 
 
@@ -42,6 +44,7 @@ class Label(Text):
 
     def __init__(self, plate: dict[str, Any] | None = None, **style: Any) -> None:
         super().__init__(visible=False, parse_math=False, bbox=plate, **style)
+        self._drawn_by: RendererBase | None = None
         self._plate: Style = tuple((plate or {}).items())
 
     def _stamped(self, dpi: float) -> tuple[NDArray[np.uint8], int, int]:
@@ -61,31 +64,45 @@ class Label(Text):
     def draw(self, renderer: RendererBase) -> None:
         if not isinstance(renderer, RendererAgg):
             super().draw(renderer)
+            self.stale = True
         elif self.get_visible():
-            pixels, left, bottom = self._stamped(renderer.dpi)
-            x, y = self.get_transform().transform(self.get_position())
-            if abs(x) < 1e6 and abs(y) < 1e6:
-                renderer.draw_image(renderer.new_gc(), round(x) + left, round(y) + bottom, pixels)
+            if self.stale or renderer is not self._drawn_by:
+                pixels, left, bottom = self._stamped(renderer.dpi)
+                x, y = self.get_transform().transform(self.get_position()).clip(-1e6, 1e6).tolist()
+                self._image = renderer.new_gc(), round(x) + left, round(y) + bottom, pixels
+                self._drawn_by, self.stale = renderer, False
+            renderer.draw_image(*self._image)
 
 
-class Number(Label):
-    """For text that changes at every frame: it is put together from stamps of its characters."""
+class LiveLabel(Label):
+    """For numbers that change at every frame: it is put together from stamps of digits and words.
+
+    It is centred on its position from top to bottom.
+    """
 
     def _stamped(self, dpi: float) -> tuple[NDArray[np.uint8], int, int]:
         font = ("fontproperties", self.get_fontproperties()), ("color", self.get_color())
-        pixels = np.hstack([_cell(character, font, dpi) for character in self.get_text()])
+        rows = [
+            np.hstack([_cell(piece, font, dpi) for piece in _PIECES.findall(row or " ")])
+            for row in self.get_text().split("\n")[::-1]
+        ]
         across = {"left": 0, "center": 0.5, "right": 1}[self.get_horizontalalignment()]
-        return pixels, -round(across * pixels.shape[1]), -len(pixels) // 2
+        height, width = len(rows[0]), max(row.shape[1] for row in rows)
+        pixels = np.zeros((height * len(rows), width, 4), np.uint8)
+        for at, row in enumerate(rows):
+            left = round(across * (width - row.shape[1]))
+            pixels[at * height : (at + 1) * height, left : left + row.shape[1]] = row
+        return pixels, -round(across * width), -len(pixels) // 2
 
 
-@lru_cache(maxsize=400)
-def _cell(character: str, style: Style, dpi: float) -> NDArray[np.uint8]:
-    """As wide as the character's advance, and of one height for all."""
-    text = Text(0, 0, character, transform=IdentityTransform(), parse_math=False, **dict(style))
+@lru_cache(maxsize=1000)
+def _cell(piece: str, style: Style, dpi: float) -> NDArray[np.uint8]:
+    """As wide as the piece's advance, and of one height for all."""
+    text = Text(0, 0, piece, transform=IdentityTransform(), parse_math=False, **dict(style))
     text.set_figure(_scratch(dpi))
     font, ruler = text.get_fontproperties(), RendererAgg(1, 1, dpi)
     with_it, without = (
-        ruler.get_text_width_height_descent(f"|{each}|", font, False)[0] for each in (character, "")
+        ruler.get_text_width_height_descent(f"|{each}|", font, False)[0] for each in (piece, "")
     )
     em = font.get_size_in_points() * dpi / 72
     renderer = RendererAgg(max(round(with_it - without), 1), math.ceil(1.3 * em), dpi)

@@ -72,11 +72,10 @@ class _Lane:
         self._plot, self.data = plot, _SmallDataPlot(plot, color)
         self.across = ValleyPanel(plot, color, size=0.9)
         self.along = ValleyPanel(plot, color, size=0.9, numbered=False)
-        self.title = plot.add_text(plot.still, 10, color=color, weight="bold", va="center")
-        centred = {"ha": "center", "va": "center"}
-        self._factor = plot.add_text(plot.still, 8.5, color=plot.palette.muted, **centred)
+        self.title = plot.add_live_text(plot.still, 10, color=color, weight="bold")
+        self._factor = plot.add_live_text(plot.still, 8.5, color=plot.palette.muted, ha="center")
         self._along_name = plot.add_text(plot.still, 7.5, color=plot.palette.muted, ha="right")
-        self.outcome = plot.add_text(plot.moving, 9.5, color=color, weight="bold", **centred)
+        self.outcome = plot.add_live_text(plot.moving, 9.5, color=color, weight="bold", ha="center")
 
     def hide(self, scene: Scene) -> None:
         self.data.frame(scene, None)
@@ -108,10 +107,16 @@ class _Lane:
         if self._has_data:
             self.data.show(scene, run, line)
         ways = offsets_of(run, motion.way(scene, run))
-        panels = self.across, self.along
+        panels, step = (self.across, self.along), scene.analysis.step_of(run, scene.step)
         for panel, box, scale, way in zip(panels, self._boxes, self._scales, ways, strict=False):
-            panel.show(box, scale, way, with_next=scene.looks_ahead and not position)
-        said = outcome(run, scene.analysis.step_of(run, scene.step), scene.scores[position])
+            panel.show(
+                box,
+                scale,
+                way,
+                landed=step >= run.landing,
+                with_next=scene.looks_ahead and not position,
+            )
+        said = outcome(run, step, scene.scores[position])
         plot.write(self.outcome, plot.say.text(said), (self._middle, 8))
 
 

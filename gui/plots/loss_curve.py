@@ -94,7 +94,7 @@ class LossCurve(FlatPlot):
         (low,), (high,) = self._view.around(*box, (found.best.mse > 0, decades_up), held=held)
         height = self.size[1] - 40
         x = Axis(0, 1.02, self.say("plot.epoch"), self._epoch_ticks())
-        self.set_frame(x, log_axis(low, high, "MSE", max(2, int(height / 22))), held=held)
+        self.set_frame(x, log_axis(low, high, "MSE", max(2, int(height / 17))), held=held)
 
     def _epoch_ticks(self) -> tuple[tuple[float, str], ...]:
         epochs, width = math.ceil(self._last / self._pace), self.size[0] - 65

@@ -12,6 +12,8 @@ from gui.plots.look import Look
 from gui.plots.plot import Paper
 from gui.plots.ticks import Axis
 
+_ROW_FOR_SLOPE = [(" ", {"linestyle": "none"})]  # as a legend, it keeps the top row free
+
 
 class LossSlice(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
@@ -22,9 +24,9 @@ class LossSlice(FlatPlot):
             self.moving, color=palette.text, linewidth=1.2, linestyle="--"
         )
         self._dot = self.add_line(self.moving, marker="o", markersize=8)
-        plate = {"facecolor": palette.background, "edgecolor": "none", "alpha": 0.85, "pad": 1}
-        top = {"transform": self.axes.transAxes, "ha": "center", "va": "top", "plate": plate}
-        self._slope = self.add_text(self.moving, 9, **top)
+        self._slope = self.add_live_text(
+            self.moving, 9, transform=self.figure.transSubfigure, clip_on=False, ha="center"
+        )
         self._planned: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
@@ -51,8 +53,8 @@ class LossSlice(FlatPlot):
         self.place(self._dot, [here[position], loss])
         self._dot.set_color(self.look.line(scene.experiment.method)["color"])
         name = term_name(scene.data.columns, where.model.basis.degree, term)
-        words = "" if scene.glide else self.say("plot.tangent", name=name, slope=show(slope))
-        self.write(self._slope, words, (0.5, 0.98))
+        words = self.say("plot.tangent", name=name, slope=show(slope))
+        self.write(self._slope, words, (0.5, 1 - 9 / self.size[1]))
 
     def _around_start(self, scene: Scene, position: int) -> loss_space.Box:
         found, where = scene.analysis, scene.analysis.objective
@@ -83,4 +85,4 @@ class LossSlice(FlatPlot):
         if len(where.minimum) > 1:
             name = self.say("plot.others_as_now", name=name)
         loss = Axis(-0.04 * top, top, self.say("plot.loss"))
-        self.set_frame(Axis(left, right, name), loss, held=scene.held)
+        self.set_frame(Axis(left, right, name), loss, _ROW_FOR_SLOPE, held=scene.held)

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure, SubFigure
-from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from engine.maths.dataset import Array, Dataset, Indices
 from engine.state.scene import NO_POINTS, Scene
-from gui.plots.label import Label
+from gui.plots.label import Label, LiveLabel
 from gui.plots.look import Look
+from gui.plots.stroke import Stroke
 from gui.plots.ticks import Axis
 
 A = TypeVar("A", bound=Artist)
@@ -69,31 +69,35 @@ class Plot(ABC):
         artist.stale_callback = None  # the layers keep track of that
         return artist
 
-    def add_line(self, layer: Layer, **style: Any) -> Line2D:
-        return self.add(layer, Line2D([], [], visible=False, **style))
+    def add_line(self, layer: Layer, **style: Any) -> Stroke:
+        return self.add(layer, Stroke(**style))
 
     def add_text(self, layer: Layer, size: float = 9.5, **style: Any) -> Label:
         return self.add(layer, Label(**self.look.font(size, **style)))
+
+    def add_live_text(self, layer: Layer, size: float = 9.5, **style: Any) -> Label:
+        return self.add(layer, LiveLabel(**self.look.font(size, va="center", **style)))
 
     def remove(self, layer: Layer, artist: Artist) -> None:
         layer.artists.remove(artist)
         artist.remove()
 
-    def place(self, line: Line2D, points: ArrayLike | None) -> None:
+    def place(self, line: Stroke, points: ArrayLike | None) -> None:
         """Shows `line` through points of shape (k, 2); hides it if there are none."""
         if points is None or not (at := np.asarray(points, dtype=float)).size:
             line.set_visible(False)
             return
-        at = self.within_reach(at.reshape(-1, 2))
+        line.points = self.within_reach(at.reshape(-1, 2))
         line.set_visible(True)
-        line.set_data(at[:, 0], at[:, 1])
 
     def within_reach(self, points: Array) -> Array:
         return np.minimum(np.maximum(points, self._bounds[0]), self._bounds[1])
 
     def write(self, text: Label, words: str, at: Sequence[float] = (0, 0)) -> None:
-        text.set_visible(bool(words))
-        if words:
+        """Only what differs is set, since any setter makes the label stale."""
+        if text.get_visible() != bool(words):
+            text.set_visible(bool(words))
+        if words and (words, at[0], at[1]) != (text.get_text(), *text.get_position()):
             text.set_text(words)
             text.set_position((at[0], at[1]))
 
@@ -103,6 +107,8 @@ class Plot(ABC):
         reach = _FAR * (self.high - self.low)
         self._bounds = self.low - reach, self.high + reach
         self.axes.set(xlim=(x.low, x.high), ylim=(y.low, y.high))
+        for artist in (each for layer in self.layers for each in layer.artists):
+            artist.stale = True
 
     def nearest(self, pixel: Array, reach: float) -> int | None:
         """The row of the data that is drawn within `reach` pixels of `pixel`."""
@@ -113,12 +119,16 @@ class Plot(ABC):
 
     def to_pixels(self, points: ArrayLike) -> Array:
         """From the bottom left of the figure."""
-        box = self.axes.bbox
-        return (np.asarray(points) - self.low) / (self.high - self.low) * box.size + box.p0
+        corner, opposite = self.axes.bbox.get_points()
+        return (np.asarray(points) - self.low) / (self.high - self.low) * (
+            opposite - corner
+        ) + corner
 
     def from_pixels(self, pixels: ArrayLike) -> Array:
-        box = self.axes.bbox
-        return (np.asarray(pixels) - box.p0) / box.size * (self.high - self.low) + self.low
+        corner, opposite = self.axes.bbox.get_points()
+        return (np.asarray(pixels) - corner) / (opposite - corner) * (
+            self.high - self.low
+        ) + self.low
 
 
 class PointPlot(Plot):

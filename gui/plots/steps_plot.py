@@ -24,7 +24,7 @@ class StepsPlot(PointPlot):
         self.panels = [ValleyPanel(self, self.palette.descent) for _ in range(2)]
         heading = {"color": self.palette.muted, "ha": "center", "va": "top"}
         self._titles = [self.add_text(self.still, 9, **heading) for _ in self.panels]
-        self.sentence = self.add_text(self.still, 9.5, ha="center", va="center")
+        self.sentence = self.add_live_text(self.moving, 9.5, ha="center")
         self._laid_out: tuple[object, ...] = ()
 
     def update(self, scene: Scene) -> None:
@@ -35,17 +35,20 @@ class StepsPlot(PointPlot):
             return
         ways = offsets_of(run, motion.way(scene, run))
         # Judged where the latest hops began, so that those are seen large before it swaps.
-        errors = [np.abs(way.past[-LATEST - 1 :]).max() for way in ways]
+        # Once no error is left, the picture is of the whole run.
+        landed = scene.run_step >= run.landing
+        judged = slice(1) if landed else slice(-LATEST - 1, None)
+        errors = [np.abs(way.past[judged]).max() for way in ways]
         sized = scales(run, _ROOM)
         is_even = math.isclose(errors[0], errors[-1], rel_tol=0.05) or is_round(run.objective)
         larger = None if is_even else int(errors[1] > errors[0])
         if (laid_out := (self.framing, run, larger)) != self._laid_out:
-            self._laid_out, self.still.dirty = laid_out, True
+            self._laid_out = laid_out
             says_along = len(ways) == 2 and larger != 0
             sentence = along_sentence(run) if says_along else across_sentence(run)
             self._lay_out(self.say.text(sentence), len(ways), larger)
         for panel, box, scale, way in zip(self.panels, self._boxes, sized, ways, strict=False):
-            panel.show(box, scale, way)
+            panel.show(box, scale, way, landed=landed)
 
     def _lay_out(self, sentence: str, count: int, larger: int | None) -> None:
         width, height = self.size
@@ -56,6 +59,7 @@ class StepsPlot(PointPlot):
         sides = [(_MARGIN, parting - _MARGIN / 2), (parting + _MARGIN / 2, width - _MARGIN)]
         sides = sides if count == 2 else [(_MARGIN, width - _MARGIN)]
         self._boxes = [Box(left, bottom, right, height - _TITLE) for left, right in sides]
+        self.still.changed(self.framing, self._boxes)
         self.write(self._titles[1], "")
         for title, box, name in zip(self._titles, self._boxes, ("across", "along"), strict=False):
             words = self.say(f"steps.{name}")

@@ -16,6 +16,7 @@ from gui.plots.plot import NOWHERE, Plot
 
 _STRENGTHS = (0.55, 0.4, 0.28, 0.18)
 _SAME = 2.0  # pixels: a line this near the one after it is hidden by it
+_STILL = 0.2  # and after a step this small, those before it are not worth a look
 
 
 @cache
@@ -61,7 +62,10 @@ class FadingLines:
         pixel = (plot.high - plot.low) / plot.axes.bbox.size
         lines = motion.earlier_lines(scene, run, len(self.earlier))
         for artist, places in zip(self.earlier, map(self._places_of, lines), strict=False):
-            if not (np.abs(places - present) < _SAME * pixel).all():
+            move = (np.abs(places - present) / pixel).max()
+            if move < _STILL and not scene.glide:
+                break
+            if move > _SAME:
                 plot.place(artist, present := places)
         if run is scene.analysis.run and (lines := motion.coming_lines(scene, run)):
             gap = np.full((1, 2), np.nan)

@@ -12,9 +12,8 @@ from engine.maths.dataset import Array
 from engine.maths.runs import Run
 from engine.maths.valleys import valleys
 from engine.state.motion import HOPS_KEPT, Way
-from engine.teaching.numbers import show
+from engine.teaching.step_words import about
 from gui.plots.hops import LATEST, Hops
-from gui.plots.label import Number
 from gui.plots.plot import Plot
 
 _STAGE = 1.5  # it zooms out by this much at a time
@@ -69,56 +68,65 @@ class ValleyPanel:
         self._ground = plot.add(still, Polygon(np.zeros((1, 2)), linewidth=0, visible=False))
         self.curve = plot.add_line(still, color=palette.muted, linewidth=1.8 * size)
         self._level = plot.add_line(still, color=palette.border, linewidth=1, linestyle=(0, (4, 3)))
-        self._zoom = plot.add_text(still, 8.5, color=palette.alarm, ha="center", va="top")
+        self._zoom = plot.add_live_text(still, 8.5, color=palette.alarm, ha="center")
         self.hops = Hops(plot, color, size=size)
         self.star = plot.add_line(plot.moving, **plot.look.star(13 * size))
-        font = plot.look.font(9, color=color, weight="bold", ha="center", va="center")
+        font = {"color": color, "weight": "bold", "ha": "center"}
         count = _MOST_NUMBERS if numbered else 0
-        self.numbers = [plot.add(plot.moving, Number(**font)) for _ in range(count)]
+        self.numbers = [plot.add_live_text(plot.moving, 9, **font) for _ in range(count)]
         self._drawn: tuple[object, ...] = ()
+        self._trail: tuple[object, ...] = ()
 
     def hide(self) -> None:
         if self._drawn:
-            self._drawn, self._plot.still.dirty = (), True
+            self._drawn, self._trail, self._plot.still.dirty = (), (), True
             self.hops.hide()
             still = self._ground, self.curve, self._level, self._zoom
             for artist in *still, self.star, *self.numbers:
                 artist.set_visible(False)
 
-    def show(self, box: Box, scale: Scale, offsets: Way, *, with_next: bool = True) -> None:
+    def show(
+        self, box: Box, scale: Scale, offsets: Way, *, landed: bool, with_next: bool = True
+    ) -> None:
         stages = _stages_out(offsets, scale.reach)
         is_worse = bool(abs(offsets.past[-1]) > 1.02 * scale.start)
+        palette = self._plot.palette
+        ink = palette.diverges if is_worse else palette.lands if landed else palette.hill
         self._box, self._reach, self._rim = box, scale.reach * _STAGE**stages, scale.rim
-        if (drawn := (box, scale, stages, is_worse, self._plot.framing)) != self._drawn:
+        if (drawn := (box, scale, stages, ink, self._plot.framing)) != self._drawn:
             self._drawn, self._plot.still.dirty = drawn, True
-            self._draw_valley(scale, stages, is_worse)
-        places = Way(offsets.steps, *(self.places(each) for each in offsets[1:]))
-        self.hops.show(places, with_next=with_next, glide=float(offsets.now != offsets.past[-1]))
-        self._number(places)
+            self._draw_valley(scale, stages, ink)
+        count, found = len(offsets.past), self.places(np.hstack(offsets[1:]))
+        places = Way(offsets.steps, found[:count], found[count], found[count + 1 :])
+        trail = drawn, with_next, np.delete(found, count, axis=0).tobytes()
+        if trail != self._trail:  # between steps, only the ball moves
+            self._trail = trail
+            self.hops.show(places, with_next=with_next)
+            self._number(places)
+        self.hops.move_ball(places.now, 0)
 
     def places(self, offsets: Array) -> Array:
         left, bottom, right, top = self._box
-        across = np.clip(np.nan_to_num(offsets / self._reach), -30, 30)
+        across = np.fmax(np.fmin(offsets / self._reach, 30), -30)
         x = (left + right) / 2 + across * ((right - left) / 2 - _SIDE)
         floor = bottom + min(_GROUND, (top - bottom) / 2)
-        return np.stack([x, floor + across**2 * self._rim * (top - _HEADROOM - floor)], axis=-1)
+        return np.array([x, floor + across**2 * (self._rim * (top - _HEADROOM - floor))]).T
 
-    def _draw_valley(self, scale: Scale, stages: int, is_worse: bool) -> None:
+    def _draw_valley(self, scale: Scale, stages: int, ink: str) -> None:
         plot, box, palette = self._plot, self._box, self._plot.palette
         curve = self.places(_ACROSS * self._reach * max(1, 60 / (box.right - box.left)))
         plot.place(self.curve, curve)
         self._ground.set_xy(
             np.vstack([curve, [curve[-1, 0], box.bottom], [curve[0, 0], box.bottom]])
         )
-        ink, paper = to_rgb(palette.alarm if is_worse else palette.hill), to_rgb(palette.background)
-        tint = np.add(paper, np.subtract(ink, paper) * (0.22 if is_worse else 0.4))
+        tint = np.average([to_rgb(ink), to_rgb(palette.background)], axis=0, weights=[1, 2.2])
         self._ground.set(facecolor=tuple(tint), visible=True)
         level = self.places(np.array([-1, 1]) * scale.start)
-        plot.place(self._level, level if is_worse else None)
+        plot.place(self._level, level if ink == palette.diverges else None)
         plot.place(self.star, self.places(np.zeros(1)))
-        words = plot.say("steps.zoomed", times=show(_STAGE**stages, 2, trim=True)) if stages else ""
+        words = plot.say("steps.zoomed", times=about(_STAGE**stages)) if stages else ""
         fits = box.right - box.left > 110 and box.top - box.bottom > 60 and stages > 1
-        plot.write(self._zoom, words * fits, ((box.left + box.right) / 2, box.top))
+        plot.write(self._zoom, words * fits, ((box.left + box.right) / 2, box.top - 6))
         edges = TransformedBbox(Bbox.from_extents(*box), plot.axes.transData)
         for artist in self._ground, self.curve, self._level, *self.hops.artists:
             artist.set_clip_box(edges)

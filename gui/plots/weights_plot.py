@@ -8,7 +8,7 @@ from engine.state.display import padded
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
 from gui.plots.flat import FlatPlot
-from gui.plots.label import Number
+from gui.plots.label import Label
 from gui.plots.look import Look
 from gui.plots.plot import Paper, segments, shortened
 from gui.plots.ticks import Axis
@@ -24,7 +24,7 @@ class WeightsPlot(FlatPlot):
         self._targets = self.add_line(self.moving, linestyle="none", marker="*", markersize=8)
         self._targets.set(color=self.palette.ols, markeredgewidth=0)
         self._heading = self.add_text(self.still, 9, weight="bold", ha="right", va="center")
-        self.numbers: list[Number] = []
+        self.numbers: list[Label] = []
         self._named = range(0)
 
     def update(self, scene: Scene) -> None:
@@ -59,8 +59,7 @@ class WeightsPlot(FlatPlot):
         self.write(self._heading, "W", (high, (top + 0.5) / 2))
         color = self.look.line(scene.experiment.method)["color"]
         self.bars.set(color=color, linewidth=min(0.65 * room / count, 16))
-        style = self.look.font(9, ha="right", va="center")
         while len(self.numbers) < len(self._named):
-            self.numbers.append(self.add(self.moving, Number(**style)))
+            self.numbers.append(self.add_live_text(self.moving, 9, ha="right"))
         for number in self.numbers:
             number.set_visible(False)

@@ -104,6 +104,7 @@ def test_the_language_is_found_if_either_python_or_tcl_knows_it(python, tcl, mon
     root = make_root()
     root.tk.eval(f"package require msgcat; ::msgcat::mclocale {tcl}")
     app = App(root, parse([], Catalog(), fitting=False))
+    root.update()
     app.close()
     assert app.kit.look.say.language == "ko"
 

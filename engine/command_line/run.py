@@ -26,7 +26,7 @@ def _guarded(
     words: list[str], command: Callable[[Namespace, Catalog], int], *, fitting: bool
 ) -> int:
     prepare_console()
-    say = Catalog(language_asked(words) or language_for(system_locale()))
+    say = Catalog(language_asked(words) or language_for(system_locale()), plain_numbers=True)
     try:
         return command(parse(words, say, fitting=fitting), say)
     except BrokenPipeError:  # the reader has left; Python would complain again as it exits

@@ -7,6 +7,7 @@ from engine.lessons.fields import require_known
 from engine.lessons.stage import Stage
 from engine.lessons.values import NUMBERS, VALUES, read_value
 from engine.messages import Refusal
+from engine.teaching.catalog import Catalog
 from engine.teaching.numbers import DASH, show
 
 _BRACES = re.compile(r"\{\{|\}\}|\{(?P<name>\w+)(?::(?P<decimals>[0-9]))?\}|(?P<stray>[{}])")
@@ -24,7 +25,7 @@ def placeholders(text: str) -> list[str]:
     return names
 
 
-def fill(text: str, stage: Stage) -> str:
+def fill(text: str, stage: Stage, say: Catalog) -> str:
     def replacement(found: re.Match[str]) -> str:
         if not found["name"]:
             return found[0][0]
@@ -32,8 +33,8 @@ def fill(text: str, stage: Stage) -> str:
         if number is None:
             return DASH
         if found["decimals"]:
-            return _with_decimals(number, int(found["decimals"]))
-        return VALUES[found["name"]].shown(number)
+            return say.text(_with_decimals(number, int(found["decimals"])))
+        return say.text(VALUES[found["name"]].shown(number))
 
     return _BRACES.sub(replacement, text)
 

@@ -174,7 +174,7 @@ class LessonPlayer:
         on_screen = self._present().but(experiment=workspace.analysis.experiment)
 
         def words(*path: str | int, stage: Stage = on_screen) -> str:
-            return fill(self.lesson.wording(say.language, "step", self.index, *path), stage)
+            return fill(self.lesson.wording(say.language, "step", self.index, *path), stage, say)
 
         chosen, feedback = self._chosen, ""
         is_right = None if chosen is None else chosen == self.step.right_choice

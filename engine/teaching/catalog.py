@@ -10,7 +10,7 @@ from typing import Any
 
 from engine.messages import Message, Text
 from engine.paths import ASSETS
-from engine.teaching.numbers import show
+from engine.teaching.numbers import Numeral, as_people_write, show
 
 LOCALES = ASSETS / "locale"
 ENGLISH = "en"
@@ -41,14 +41,17 @@ def templates(language: str) -> dict[str, str]:
 
 
 class Catalog:
-    """
-    >>> Catalog("en").text(Message("number.too_large", most=1e100))
-    'Type a number no larger than 1e100.'
+    """With `plain_numbers`, for a console, numbers stay as a program can read them.
+
+    >>> Catalog("ko").number(2.273e14), Catalog("ko", plain_numbers=True).number(2.273e14)
+    ('227.3조', '2.273e14')
     """
 
-    def __init__(self, language: str = ENGLISH) -> None:
-        self.language = language
+    def __init__(self, language: str = ENGLISH, *, plain_numbers: bool = False) -> None:
+        self.language, self._plain_numbers = language, plain_numbers
         self._templates = templates(ENGLISH) | templates(language)
+        named = (each.split(":") for each in self._templates["number.powers_of_ten"].split(","))
+        self._large_words = {int(power): word for power, word in named}
 
     def __contains__(self, key: str) -> bool:
         return key in self._templates
@@ -60,7 +63,13 @@ class Catalog:
         return self.fill(self._templates[key], facts)
 
     def text(self, text: Text) -> str:
+        if isinstance(text, Numeral) and not self._plain_numbers:
+            return as_people_write(text, self._large_words)
         return text if isinstance(text, str) else self(text.key, **text.facts)
+
+    def number(self, value: float | None, digits: int = 4, *, trim: bool = False) -> str:
+        """For a number that stands outside any sentence."""
+        return self.text(show(value, digits, trim=trim))
 
     def fill(self, template: str, facts: dict[str, Any]) -> str:
         return template.format_map({name: self._word(value) for name, value in facts.items()})
@@ -72,4 +81,4 @@ class Catalog:
             return ", ".join(map(self._word, value))
         if isinstance(value, numbers.Integral):
             return f"{value:,}"
-        return show(value, trim=True)
+        return self.number(value, trim=True)

@@ -7,7 +7,7 @@ from engine.maths.metrics import Score
 from engine.rounding import round_to_about
 from engine.teaching.catalog import Catalog
 from engine.teaching.naming import raised
-from engine.teaching.numbers import MINUS, show, show_exact
+from engine.teaching.numbers import MINUS, show_exact
 
 _TOLERANCE = 0.009  # of y's spread, anywhere among the points
 _FEWEST_DIGITS, _READABLE_DIGITS, _ALL_DIGITS = 4, 6, 17
@@ -24,10 +24,15 @@ def equation(score: Score, say: Catalog, most_terms: int = 4) -> str:
         for centred in _centred(score):
             if sum(fewer := _digits(score, centred)) < sum(digits):
                 basis, digits = centred, fewer
-    constant, *weights = map(_signed, score.line.coefs_in(basis).tolist(), digits)
+    constant, *weights = (
+        f"{MINUS if value < 0 else '+'} {say.number(abs(value), kept)}"
+        for value, kept in zip(score.line.coefs_in(basis).tolist(), digits, strict=True)
+    )
     names = [say.text(column.title) for column in data.columns[:-1]] if data.d > 1 else ["x"]
     bases = [
-        f"({name} {'+' if centre < 0 else MINUS} {show_exact(abs(centre))})" if centre else name
+        f"({name} {'+' if centre < 0 else MINUS} {say.text(show_exact(abs(centre)))})"
+        if centre
+        else name
         for name, centre in zip(names, basis.centre, strict=True)
     ]
     factors = [raised(base, power) for base in bases for power in range(1, basis.degree + 1)]
@@ -62,7 +67,3 @@ def _digits(score: Score, basis: Basis) -> list[int]:
         leading = np.floor(np.log10(np.abs(score.line.coefs_in(basis))))
         needed = np.ceil(leading + 1 - np.log10(2 * allowed / reach))
     return np.nan_to_num(needed).clip(_FEWEST_DIGITS, _ALL_DIGITS).astype(int).tolist()
-
-
-def _signed(value: float, digits: int) -> str:
-    return f"{MINUS if value < 0 else '+'} {show(abs(value), digits)}"

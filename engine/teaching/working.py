@@ -29,7 +29,8 @@ class Listing:
 
 
 def _n(value: float | None) -> str:
-    return show(value, 5, trim=True)
+    """Digits alone, since words and powers of ten would blur the arithmetic around them."""
+    return str(show(value, 5, trim=True))
 
 
 def _operand(value: float) -> str:

@@ -9,7 +9,7 @@ from engine.maths.metrics import Score
 from engine.state.scene import Scene
 from engine.teaching.meanings import meaning
 from engine.teaching.naming import feature_name
-from engine.teaching.numbers import DASH, show
+from engine.teaching.numbers import DASH
 from gui.kit import Kit
 
 _WEIGHTS_LISTED = 2
@@ -115,17 +115,17 @@ class Readouts(ttk.Frame):
         scene = self._scene
         if scene.target is None or scene.score is None or self._is_list(name):
             return ""
-        return f"OLS {show(_VALUES[name](scene, scene.target))}"
+        return f"OLS {self._kit.look.say.number(_VALUES[name](scene, scene.target))}"
 
     def _value(self, name: str) -> str:
         scene, score = self._scene, self._scene.score
         if score is None:
             return DASH
+        kit, say, lines = self._kit, self._kit.look.say, []
         if not self._is_list(name):
-            return show(_VALUES[name](scene, score))
-        kit, lines = self._kit, []
+            return say.number(_VALUES[name](scene, score))
         for term, weight in enumerate(score.weights[:_WEIGHTS_LISTED], 1):
-            title, number = kit.look.say.text(feature_name(scene.data.columns, term)), show(weight)
-            room = self._room - kit.px(9.5 * len(number) + 10)
+            title, number = say.text(feature_name(scene.data.columns, term)), say.number(weight)
+            room = self._room - kit.measure(f": {number}", "Strong")
             lines.append(f"{kit.fitted(title, room, 'Strong')}: {number}")
         return "\n".join(lines)

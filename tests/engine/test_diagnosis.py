@@ -167,7 +167,7 @@ def test_a_lucky_start_over_the_limit_is_called_that():
 def test_heights_diverge_or_stall_and_standardizing_cures_both():
     rows = sample("height-weight").data.rows
     for name, words in (
-        ("height-diverges", "4.05e−5"),
+        ("height-diverges", "0.0000405"),
         ("height-stalls", "b is −0.02341 and OLS has −68.02"),
     ):
         diagnosis = told(preset(name))

@@ -17,7 +17,7 @@ from engine.teaching.numbers import Range, read_number, show, show_exact, show_l
     [
         *[(0.0, "0.000"), (-0.0, "0.000"), (-0.33, "−0.3300"), (9.9996, "10.00")],
         *[(0.12345 - 1e-16, "0.1235"), (9999.6, "10000"), (12345.6, "12346"), (1.5e7, "1.500e7")],
-        *[(-1e-5, "−1.000e−5"), (None, "—"), (math.nan, "—"), (-math.inf, "—")],
+        *[(-1e-5, "−0.00001000"), (None, "—"), (math.nan, "—"), (-math.inf, "—")],
     ],
 )
 def test_shown(value, text):

@@ -23,8 +23,9 @@ from gui.errors import report_errors
 from gui.keyboard import bind_keys
 from gui.kit import Kit
 from gui.panels.plot_area import PlotArea
+from gui.panels.presentation import Presentation
 from gui.panels.readouts import Readouts
-from gui.panels.side_panel import SidePanel
+from gui.panels.side_panel import SideHandle, SidePanel
 from gui.panels.status import StatusLine
 from gui.panels.top_bar import TopBar
 from gui.panels.transport import Transport
@@ -90,21 +91,35 @@ class App:
         self.renderer.request()
 
     def _lay_out(self) -> None:
-        kit, root, gap = self.kit, self.root, self.kit.gap
+        kit, root, gap, screen = self.kit, self.root, self.kit.gap, self.kit.screen
         self.top_bar = TopBar(kit, root, self.sources.picker_entries, self.course.entries)
-        self.top_bar.grid(row=0, column=0, columnspan=2, sticky="ew")
-        ttk.Separator(root).grid(row=1, column=0, columnspan=2, sticky="ew")
+        self.top_bar.grid(row=0, column=0, columnspan=3, sticky="ew")
+        rule = ttk.Separator(root)
+        rule.grid(row=1, column=0, columnspan=3, sticky="ew")
         self.readouts = Readouts(kit, root)
         self.readouts.grid(row=2, column=0, sticky="ew", padx=gap(12), pady=(gap(6), 0))
         self.plots = PlotArea(kit, root)
         self.plots.grid(row=3, column=0, sticky="nsew", pady=(gap(4), 0))
-        self.transport = Transport(kit, root)
-        self.transport.grid(row=4, column=0, sticky="ew", padx=gap(12), pady=(gap(2), 0))
-        kit.shown_if(self.transport, lambda: self.workspace.experiment.method == "gd")
+
+        below = ttk.Frame(root)
+        below.grid(row=4, column=0, sticky="ew", padx=gap(12), pady=(gap(2), 0))
+        below.columnconfigure(0, weight=1)
+        kit.shown_if(below, lambda: self.workspace.experiment.method == "gd")
+        self.transport = Transport(kit, below)
+        self.transport.grid(row=0, column=0, sticky="ew")
+        presentation = Presentation(kit, below)
+        presentation.grid(row=0, column=1, padx=(gap(20), 0))
+        kit.shown_if(presentation, presentation.has_rate)
+
+        handle = SideHandle(kit, root)
+        handle.grid(row=2, column=1, rowspan=3)
         self.side = SidePanel(kit, root, self.course)
-        self.side.grid(row=2, column=1, rowspan=3, sticky="ns", padx=(0, gap(10)), pady=(gap(8), 0))
+        self.side.grid(row=2, column=2, rowspan=3, sticky="ns", padx=(0, gap(10)), pady=(gap(8), 0))
+        kit.shown_if(self.side, lambda: not (screen.side_folded or screen.presenting))
+        for part in self.top_bar, rule, handle:
+            kit.shown_if(part, lambda: not screen.presenting)
         self.status = StatusLine(kit, root)
-        self.status.grid(row=5, column=0, columnspan=2, sticky="ew")
+        self.status.grid(row=5, column=0, columnspan=3, sticky="ew")
         root.columnconfigure(0, weight=1)
         root.rowconfigure(3, weight=1)
 
@@ -133,9 +148,8 @@ class App:
                 "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"
             ),
             submenu("tabs", "settings_tab data_tab maths_tab code_tab | check_sklearn"),
-            *_named(
-                "| fit_view zoom_in zoom_out ranges | larger_text smaller_text dark full_screen"
-            ),
+            *_named("| fit_view zoom_in zoom_out ranges | side_panel full_screen present"),
+            *_named("| larger_text smaller_text dark"),
             Submenu("language", self.appearance.language_entries),
         ]
         menus = {"file": lambda: file, "edit": lambda: edit, "view": lambda: view}

@@ -1,6 +1,7 @@
 """Shortcuts work wherever the focus is, once. In a text field, keys edit only that field."""
 
 import tkinter as tk
+from collections import defaultdict
 from functools import partial
 
 from gui.commands import IS_MAC, Command
@@ -24,9 +25,12 @@ def _is_text_field(widget: object) -> bool:
 
 def bind_keys(kit: Kit) -> None:
     root = kit.root
+    sharing = defaultdict(list)
     for command in kit.commands:
         for sequence in command.sequences():
-            root.bind_all(sequence, partial(_run, kit, command))
+            sharing[sequence].append(command)
+    for sequence, commands in sharing.items():
+        root.bind_all(sequence, partial(_run_one, kit, commands))
     if IS_MAC:
         root.bind_all("<Command-Key>", partial(run_by_place, kit))
     for kind in _PRESSED_BY_KEY:
@@ -39,6 +43,11 @@ def bind_keys(kit: Kit) -> None:
     root.bind("<<TraverseIn>>", lambda event: ring.surround(event.widget), add=True)
     root.bind("<Button-1>", lambda _: ring.surround(None), add=True)
     root.bind("<FocusOut>", lambda event: ring.leave(event.widget), add=True)
+
+
+def _run_one(kit: Kit, commands: list[Command], event: tk.Event) -> None:
+    """Of commands that share a key, the last that applies."""
+    _run(kit, next((each for each in commands[:0:-1] if each.enabled()), commands[0]), event)
 
 
 def _run(kit: Kit, command: Command, event: tk.Event) -> None:

@@ -21,6 +21,7 @@ from engine.state.workspace import Workspace
 from gui.clock import Clock
 from gui.commands import Commands
 from gui.plots.look import Look, Palette
+from gui.screen import Screen
 from gui.sizing import Sizing
 from gui.theme import screen_scale
 from gui.tooltip import Tooltip
@@ -30,7 +31,8 @@ T = TypeVar("T")
 W = TypeVar("W", bound=tk.Widget)
 Words = str | Callable[[], str]  # a catalog key, or the words themselves as they are now
 _UNSET = object()
-_NUMBER = re.compile(r"[−-]?\d([.,]?\d)*(e[−+-]?\d+)?")
+_GAPS = re.compile(r"[^\S\xa0]+")  # a no-break space holds a number together
+_NUMBER = re.compile(r"[−-]?\d([.,]?\d)*(e[−+-]?\d+|\xa0×\xa010|\xa0\w+|[만억조경])?[⁻⁰¹²³⁴-⁹]*")
 
 
 @dataclass(eq=False)
@@ -63,7 +65,9 @@ class Kit:
     def __init__(self, root: ttk.App, look: Look) -> None:
         self.root, self.look, self.text_scale = root, look, 1.0
         self._screen_scale = screen_scale(root)
+        self.least_scale = 0.0  # a presentation raises it
         self.workspace, self.clock = Workspace(), Clock(root)
+        self.screen = Screen()
         self.sizing = Sizing(self.clock)
         self.sizing.watch(root)
         self.follow_size(root)
@@ -86,7 +90,7 @@ class Kit:
 
     @property
     def scale(self) -> float:
-        return self._screen_scale * self.text_scale
+        return max(self._screen_scale * self.text_scale, self.least_scale)
 
     def px(self, size: float) -> int:
         """For what grows with the text."""
@@ -185,7 +189,7 @@ class Kit:
 
     def fitted(self, text: str, room: float, font: str = "TkDefaultFont") -> str:
         """Cut short with an ellipsis if it is wider than `room` pixels, but never in a number."""
-        return _fitted(self.root, " ".join(text.split())[:200], int(room), font, self.scale)
+        return _fitted(self.root, _GAPS.sub(" ", text).strip()[:200], int(room), font, self.scale)
 
     def label(
         self, parent: tk.Misc, words: Words, color: str = "text", **options: Any

@@ -40,14 +40,14 @@ class Appearance:
             Command(
                 "larger_text",
                 partial(self._step, 1),
-                lambda: kit.text_scale < self._scales()[-1],
+                lambda: kit.text_scale < self._scales()[-1] and not kit.screen.presenting,
                 ("Mod-plus", "Mod-equal"),
                 in_text=True,
             ),
             Command(
                 "smaller_text",
                 partial(self._step, -1),
-                lambda: kit.text_scale > TEXT_SCALES[0],
+                lambda: kit.text_scale > TEXT_SCALES[0] and not kit.screen.presenting,
                 ("Mod-minus",),
                 in_text=True,
             ),

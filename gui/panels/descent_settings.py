@@ -1,6 +1,6 @@
 """The settings of gradient descent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, get_args
 
@@ -10,87 +10,108 @@ from engine.limits import MAX_ROWS, MAX_STEPS
 from engine.maths.line import Line
 from engine.maths.settings import MAX_MOMENTUM, MAX_SEED, Descent, LossName, OptimizerName, Start
 from engine.state import edits
-from engine.teaching.numbers import Range, show
+from engine.teaching.numbers import Range, show, show_exact
+from gui.kit import Kit
 from gui.panels.rate_control import RateSlider
 from gui.widgets.fields import choice, number_field
 from gui.widgets.form import Condition, Form
 
 _POSITIVE = Range(0, above=True)
-_RARE = ("loss", "start", "tol", "optimizer")
+
+
+def _descent(kit: Kit) -> Descent:
+    return kit.workspace.experiment.descent
+
+
+def _reader(kit: Kit, setting: str) -> Callable[[], Any]:
+    return lambda: getattr(_descent(kit), setting)
+
+
+def _writer(kit: Kit, setting: str) -> Callable[[Any], None]:
+    workspace = kit.workspace
+
+    def write(value: Any) -> None:
+        run = workspace.analysis.run
+        workspace.edit(edits.set_descent(workspace.experiment, run, **{setting: value}))
+
+    return write
+
+
+def _add_automatic(form: Form, setting: str, allowed: Range) -> ttk.Frame:
+    """A number that is Auto, and shown as the number that Auto chose, until it is set."""
+    kit = form.kit
+    given, change = _reader(kit, setting), _writer(kit, setting)
+
+    def in_force() -> float | None:
+        run = kit.workspace.analysis.run
+        return given() or (getattr(run, setting) if run else None)
+
+    row = form.row(setting)
+    auto = kit.check(
+        row,
+        "settings.auto",
+        lambda: given() is None,
+        lambda on: change(None if on else in_force()),
+    )
+    auto.grid(row=0, column=1, padx=kit.gap(8))
+    field = number_field(kit, row, in_force, change, allowed, optional=True)
+    field.grid(row=0, column=2)
+    kit.controls[f"{setting}.auto"] = kit.tip(auto, f"tip.auto_{setting}")
+    kit.controls[f"{setting}.field"] = kit.tip(field, f"tip.{setting}")
+    return row
+
+
+def add_rate(form: Form) -> None:
+    """The rate's field and slider. The window holds only one such row at a time."""
+    kit, row = form.kit, _add_automatic(form, "rate", _POSITIVE)
+    slider = kit.controls["rate_slider"] = kit.tip(RateSlider(kit, row), "tip.rate_slider")
+    slider.grid(row=1, column=0, columnspan=3, sticky="ew")
 
 
 class DescentSettings:
     def __init__(self, form: Form) -> None:
-        self._kit, self._workspace = kit, workspace = form.kit, form.kit.workspace
-        row = self._automatic(form, "rate", _POSITIVE)
-        self.slider = kit.tip(RateSlider(kit, row), "tip.rate_slider")
-        self.slider.grid(row=1, column=0, columnspan=3, sticky="ew")
-        kit.controls["rate_slider"] = self.slider
-        self._automatic(form, "epochs", Range(1, MAX_STEPS, whole=True))
+        self._kit, self._workspace = form.kit, form.kit.workspace
+        add_rate(form)
+        _add_automatic(form, "epochs", Range(1, MAX_STEPS, whole=True))
+        self._add_standardize(form)
+        form.add("race", form.kit.command_button(form, "race"))
+        form.fold("more_descent", self._add_rare, self._changes)
+
+    def _add_standardize(self, form: Form) -> None:
+        kit = self._kit
+
+        def by_auto() -> bool:
+            run = self._workspace.analysis.run
+            return _descent(kit).standardize is None and bool(run and run.objective.standardized)
+
+        row = form.add(
+            "", ttk.Frame(form), lambda: kit.workspace.lesson.shows("standardize"), gap=5
+        )
+        row.columnconfigure(0, weight=1)
         switch = kit.check(
-            form,
+            row,
             "settings.standardize",
-            self._is_standardized,
-            self._writer("standardize"),
+            lambda: _descent(kit).standardize or by_auto(),
+            _writer(kit, "standardize"),
             bootstyle="round-toggle",
         )
-        form.add("standardize", kit.tip(switch, "tip.standardize"), gap=5)
-        buttons = form.add(
-            "",
-            ttk.Frame(form),
-            lambda: workspace.lesson.shows("pin") or workspace.lesson.shows("race"),
-        )
-        for column, name in enumerate(("pin", "race")):
-            button = kit.command_button(buttons, name)
-            button.grid(row=0, column=column, sticky="ew", padx=(kit.gap(4) * column, 0))
-            buttons.columnconfigure(column, weight=1)
-            kit.control(name, button)
-        form.fold("more_descent", self._add_rare, self._uses_rare)
+        switch.grid(row=0, column=0, sticky="w")
+        kit.controls["standardize"] = kit.tip(switch, "tip.standardize")
+        note = kit.label(row, "settings.on_by_auto", "descent", font="Strong")
+        note.grid(row=0, column=1)
+        kit.controls["standardize.auto"] = kit.shown_if(kit.tip(note, "tip.on_by_auto"), by_auto)
 
-    @property
-    def _descent(self) -> Descent:
-        return self._workspace.experiment.descent
-
-    def _reader(self, setting: str) -> Callable[[], Any]:
-        return lambda: getattr(self._descent, setting)
-
-    def _writer(self, setting: str) -> Callable[[Any], None]:
-        workspace = self._workspace
-
-        def write(value: Any) -> None:
-            run = workspace.analysis.run
-            workspace.edit(edits.set_descent(workspace.experiment, run, **{setting: value}))
-
-        return write
-
-    def _is_standardized(self) -> bool:
-        run, chosen = self._workspace.analysis.run, self._descent.standardize
-        return bool(run and run.objective.standardized) if chosen is None else chosen
-
-    def _uses_rare(self) -> bool:
-        return any(getattr(self._descent, name) != getattr(Descent(), name) for name in _RARE)
-
-    def _automatic(self, form: Form, setting: str, allowed: Range) -> ttk.Frame:
-        """A number that is Auto, and shown as the number that Auto chose, until it is set."""
-        kit, given, change = self._kit, self._reader(setting), self._writer(setting)
-
-        def in_force() -> float | None:
-            run = self._workspace.analysis.run
-            return given() or (getattr(run, setting) if run else None)
-
-        row = form.row(setting)
-        auto = kit.check(
-            row,
-            "settings.auto",
-            lambda: given() is None,
-            lambda on: change(None if on else in_force()),
-        )
-        auto.grid(row=0, column=1, padx=kit.gap(8))
-        field = number_field(kit, row, in_force, change, allowed, optional=True)
-        field.grid(row=0, column=2)
-        kit.controls[f"{setting}.auto"] = kit.tip(auto, f"tip.auto_{setting}")
-        kit.controls[f"{setting}.field"] = kit.tip(field, f"tip.{setting}")
-        return row
+    def _changes(self) -> Iterator[str]:
+        say, now, usual = self._kit.say, _descent(self._kit), Descent()
+        if now.optimizer != usual.optimizer:
+            yield say(f"optimizer.{now.optimizer}.name")
+        for name in "loss", "start":
+            if (value := getattr(now, name)) != getattr(usual, name):
+                yield say(
+                    "settings.set_to", name=say(f"settings.{name}"), value=say(f"{name}.{value}")
+                )
+        if now.tol:
+            yield say("settings.set_to", name=say("settings.threshold"), value=show_exact(now.tol))
 
     def _number(
         self,
@@ -104,8 +125,8 @@ class DescentSettings:
         make = partial(
             number_field,
             self._kit,
-            value=self._reader(setting),
-            change=self._writer(setting),
+            value=_reader(self._kit, setting),
+            change=_writer(self._kit, setting),
             allowed=allowed,
             **options,
         )
@@ -124,18 +145,19 @@ class DescentSettings:
             self._kit,
             options=lambda: get_args(values),
             label=lambda value: self._kit.say(f"{name}.{value}{suffix}"),
-            value=self._reader(name),
-            change=change or self._writer(name),
+            value=_reader(self._kit, name),
+            change=change or _writer(self._kit, name),
         )
         form.labelled(name, make)
 
     def _add_rare(self, form: Form) -> None:
         def uses(setting: str) -> Condition:
-            return lambda: setting in self._descent.optimizer_settings
+            return lambda: setting in _descent(self._kit).optimizer_settings
 
         def is_seeded() -> bool:
-            return self._descent.start == "random" or bool(uses("seed")())
+            return _descent(self._kit).start == "random" or bool(uses("seed")())
 
+        form.add("pin", self._kit.command_button(form, "pin"))
         self._choice(form, "loss", LossName)
         self._choice(form, "start", Start, self._choose_start)
         for name in "start_w", "start_b":

@@ -1,5 +1,6 @@
 """The settings of the model: its degree, its intercept and the points held out."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from engine.limits import MAX_DEGREE
@@ -7,8 +8,20 @@ from engine.maths.settings import MAX_SEED
 from engine.state import edits
 from engine.state.experiment import MAX_HOLDOUT, Model
 from engine.teaching.numbers import Range
+from gui.kit import Kit
 from gui.widgets.fields import choice, number_field
 from gui.widgets.form import Form
+
+
+def model_changes(kit: Kit) -> Iterator[str]:
+    """What is not at its default, in words."""
+    model, say = kit.workspace.experiment.model, kit.say
+    if model.degree > 1:
+        yield say("settings.set_to", name=say("settings.degree"), value=model.degree)
+    if not model.intercept:
+        yield say("settings.intercept")
+    if model.holdout:
+        yield say("settings.set_to", name=say("settings.holdout"), value=100 * model.holdout)
 
 
 class ModelSettings:

@@ -1,5 +1,6 @@
 """W, b, MSE and R², large and always there, with the OLS value small beside each."""
 
+import re
 import tkinter as tk
 from collections.abc import Callable
 
@@ -14,7 +15,7 @@ from gui.kit import Kit
 
 _WEIGHTS_LISTED = 2
 _FONTS = "Readout", "ReadoutTight", "Title"
-_LONG_VALUE = "8.888e−88"
+_LONG_VALUE = "−0.008888"
 _VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
     "W": lambda _, score: score.weights[0],
     "b": lambda _, score: score.intercept,
@@ -52,14 +53,20 @@ class Readouts(ttk.Frame):
         return self._width / (5 if self._scene.analysis.split else 4) - self._kit.gap(6)
 
     def _fits(self, text: str, font: str, spare: int = 0) -> bool:
-        return not self._kit.fitted(text, self._room - spare, font).endswith("…")
+        return self._kit.measure(text, font) <= self._room - spare
 
     def _font(self, name: str) -> str:
         """By a number longer than almost any, so that it holds still while a run plays."""
         if self._is_list(name):
             return "Strong"
-        longest = "8" * (len(self._value(name)) - len(_LONG_VALUE)) + _LONG_VALUE
-        return next((font for font in _FONTS if self._fits(longest, font)), "Strong")
+        texts = _LONG_VALUE, re.sub(r"\d", "8", self._value(name))
+        fitting = (font for font in _FONTS if all(self._fits(text, font) for text in texts))
+        return next(fitting, "Strong")
+
+    def _number(self, value: float | None, font: str, spare: int = 0) -> str:
+        """With fewer digits where it would be cut; nothing if even one digit is too many."""
+        texts = (self._kit.look.say.number(value, digits) for digits in (4, 3, 2, 1))
+        return next((text for text in texts if self._fits(text, font, spare)), "")
 
     def _add(self, column: int, name: str) -> None:
         kit = self._kit
@@ -106,16 +113,25 @@ class Readouts(ttk.Frame):
             return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
         key = f"training_{name}" if name in ("mse", "r2") and self._scene.analysis.split else name
         caption = say(f"readout.{key}")
-        if self._fits(f"{caption} {self._target(name)}", "Small", self._kit.gap(14)):
+        target = self._best(name)
+        beside = "" if target is None else f"OLS {self._kit.look.say.number(target)}"
+        if self._fits(f"{caption} {beside}", "Small", self._kit.gap(14)):
             return caption
         short = f"readout.short.{key}"
         return say(short) if short in self._kit.look.say else caption
 
-    def _target(self, name: str) -> str:
+    def _best(self, name: str) -> float | None:
         scene = self._scene
         if scene.target is None or scene.score is None or self._is_list(name):
+            return None
+        return _VALUES[name](scene, scene.target)
+
+    def _target(self, name: str) -> str:
+        if (best := self._best(name)) is None:
             return ""
-        return f"OLS {self._kit.look.say.number(_VALUES[name](scene, scene.target))}"
+        taken = self._kit.measure(f"{self._caption(name)} OLS ", "Small") + self._kit.gap(8)
+        number = self._number(best, "Small", taken)
+        return number and f"OLS {number}"
 
     def _value(self, name: str) -> str:
         scene, score = self._scene, self._scene.score
@@ -123,9 +139,10 @@ class Readouts(ttk.Frame):
             return DASH
         kit, say, lines = self._kit, self._kit.look.say, []
         if not self._is_list(name):
-            return say.number(_VALUES[name](scene, score))
+            return self._number(_VALUES[name](scene, score), "Strong")
         for term, weight in enumerate(score.weights[:_WEIGHTS_LISTED], 1):
-            title, number = say.text(feature_name(scene.data.columns, term)), say.number(weight)
+            title = say.text(feature_name(scene.data.columns, term))
+            number = self._number(weight, "Strong", kit.measure("…: ", "Strong"))
             room = self._room - kit.measure(f": {number}", "Strong")
             lines.append(f"{kit.fitted(title, room, 'Strong')}: {number}")
         return "\n".join(lines)

@@ -1,6 +1,7 @@
 """The right-hand column: the tabs, under the lesson card while a lesson is open."""
 
 import tkinter as tk
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,47 @@ from gui.widgets.ring import Ring
 _TABS = {"settings": "SettingsTab", "data": "DataTab", "maths": "MathsTab", "code": "CodeTab"}
 _WIDTH, _LESSON_WIDTH, _CODE_WIDTH, _LEFT_FOR_PLOTS = 310, 350, 480, 660
 _CARD_SHARE = 0.56  # of the height, at most, when there are tabs to show as well
+
+
+class SideHandle(ttk.Frame):
+    """The strip along the side panel, which folds it away and brings it back."""
+
+    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+        super().__init__(parent)
+        screen = kit.screen
+
+        def toggle() -> None:
+            if screen.side_folded or screen.presenting:
+                screen.show_side()
+            else:
+                screen.side_folded = True
+
+        kit.commands.add(
+            Command(
+                "side_panel",
+                toggle,
+                keys=("Mod-b",),
+                checked=lambda: not (screen.side_folded or screen.presenting),
+                in_text=True,
+            )
+        )
+        button = kit.command_button(
+            self,
+            "side_panel",
+            "neutral",
+            lambda: "‹" if screen.side_folded else "›",
+            padding=0,
+            width=1,
+        )
+        button.grid(sticky="nsew")
+        # The strip keeps its width without the button, so that the first point moves no plot.
+        self.grid_propagate(False)
+        self.columnconfigure(0, weight=1)
+        kit.options(self, width=lambda: kit.px(16), height=lambda: kit.px(56))
+        self.rowconfigure(0, weight=1)
+        kit.controls["side_panel"] = kit.shown_if(
+            button, lambda: screen.side_folded or kit.workspace.experiment.data.n
+        )
 
 
 class SidePanel(ttk.Frame):
@@ -36,6 +78,7 @@ class SidePanel(ttk.Frame):
         kit.follow(self, self._card_height, self._share_out)
         kit.options(self, width=self._width)
         kit.follow_size(self)
+        self._come_back_when_needed()
 
         pointer = Ring(kit, "points", 3)
         kit.follow(
@@ -55,7 +98,7 @@ class SidePanel(ttk.Frame):
     def _tab_command(self, name: str, key: str) -> Command:
         return Command(
             f"{name}_tab",
-            lambda: self._kit.workspace.show(tab=name),
+            lambda: self._open(name),
             lambda: name in self._offered(),
             (key,),
             lambda: self._shown() == name,
@@ -70,8 +113,30 @@ class SidePanel(ttk.Frame):
             self._built[name].pack(fill="both", expand=True)
         return self._built[name]
 
+    def _open(self, name: str) -> None:
+        self._kit.screen.show_side()
+        self._kit.workspace.show(tab=name)
+
+    def _come_back_when_needed(self) -> None:
+        kit, screen, course = self._kit, self._kit.screen, self._course
+
+        def follow(need: Callable[[], object], show: Callable[[], None]) -> None:
+            def meet(needed: object) -> None:
+                if needed:
+                    show()
+                    kit.changed()
+
+            kit.follow(self, need, meet)
+
+        def unfold() -> None:
+            screen.side_folded = False
+
+        follow(lambda: course.player and (course.player, course.player.index), screen.show_side)
+        follow(lambda: kit.workspace.display.tab, unfold)
+        follow(lambda: kit.workspace.display.probe is not None, unfold)
+
     def _check(self) -> None:
-        self._kit.workspace.show(tab="code")
+        self._open("code")
         self.tab("code").check()
 
     def _offered(self) -> list[str]:

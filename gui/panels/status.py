@@ -32,6 +32,13 @@ class StatusLine(ttk.Frame):
         restore.grid(row=0, column=3, padx=(kit.gap(8), 0))
         kit.controls["restore"] = kit.shown_if(restore, self._offers_restore)
         kit.once(self, lambda: worker.announced, self._add_progress)
+        kit.once(self, lambda: kit.screen.presenting, self._add_way_out)
+
+    def _add_way_out(self) -> None:
+        kit = self._kit
+        button = kit.command_button(self, "stop_presenting", "ghost", width=0)
+        button.grid(row=0, column=6, padx=(kit.gap(8), 0))
+        kit.controls["stop_presenting"] = kit.shown_if(button, lambda: kit.screen.presenting)
 
     def _add_progress(self) -> None:
         kit, worker = self._kit, self._kit.worker

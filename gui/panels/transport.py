@@ -30,9 +30,12 @@ class Transport(ttk.Frame):
             button.grid(row=0, column=column, rowspan=2, padx=(0, kit.gap(3)))
             kit.controls[name] = button
 
-        self.position = kit.label(
-            self, lambda: kit.look.say.text(workspace.scene.position), font="Small", width=1
-        )
+        def position() -> str:
+            words = kit.look.say.text(workspace.scene.position)
+            return kit.fitted(words, self.position.winfo_width(), "Small")
+
+        self.position: ttk.Label = kit.label(self, position, font="Small", width=1)
+        kit.follow_size(self.position)
         self.position.grid(row=0, column=5, sticky="ew", padx=(kit.gap(16), 0))
         kit.tip(self.position, "tip.epochs")
 

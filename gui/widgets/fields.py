@@ -1,5 +1,6 @@
 """Typed fields and drop-down choices that follow the workspace."""
 
+import math
 import tkinter as tk
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from gui.widgets.menus import Item, menu_button
 from gui.widgets.typing_in import FINISH
 
 _PAUSE_SECONDS = 0.9  # a value applies by itself once the typing stops
+_MOST_LETTERS = 25  # room for any number; a longer name scrolls
 
 
 class Field(ttk.Entry):
@@ -32,6 +34,9 @@ class Field(ttk.Entry):
         super().__init__(parent, **options)
         self._kit, self._shown, self._take = kit, shown, take
         self._put_there = self._taken = ""
+        self._least_width = int(self["width"])
+        kit.follow(self, lambda: kit.scale, lambda _: self._fit())
+        kit.sizing.follow(self, self._show_all)
         kit.follow(self, shown, lambda _: None if self._is_being_typed_in() else self._restore())
         self.bind("<KeyRelease>", lambda _: self._wait())
         self.bind("<Button-1>", self._clicked)
@@ -39,7 +44,7 @@ class Field(ttk.Entry):
         self.bind(FINISH, lambda _: self._give_up_typing())
         self.bind("<Return>", lambda _: self._finish())
         self.bind("<KP_Enter>", lambda _: self._finish())
-        self.bind("<Escape>", lambda _: self._finish(self._restore))
+        self.bind("<Escape>", self._escape)
         self.bind("<Destroy>", lambda _: kit.clock.cancel(self._try))
 
     def take_focus(self) -> None:
@@ -61,8 +66,22 @@ class Field(ttk.Entry):
         self._put_there = self._taken = self._shown()
         self.delete(0, "end")
         self.insert(0, self._put_there)
+        self._fit()
+
+    def _fit(self) -> None:
+        """It widens for a long number, whose end would otherwise be cut off unnoticed."""
+        letters = math.ceil(self._kit.measure(self.get()) / self._kit.measure("0")) + 1
+        width = max(self._least_width, min(letters, _MOST_LETTERS))
+        if width != int(self["width"]):
+            self._kit.changed()
+        self.configure(width=width)  # even if the same: only this makes Tk measure a new font
+
+    def _show_all(self) -> None:
+        if self.winfo_width() >= self.winfo_reqwidth() and len(self.get()) < _MOST_LETTERS:
+            self.xview_moveto(0)
 
     def _wait(self) -> None:
+        self._fit()
         self._kit.clock.cancel(self._try)
         if self.get() != self._taken:
             self._kit.clock.after(_PAUSE_SECONDS, self._try)
@@ -90,6 +109,11 @@ class Field(ttk.Entry):
             self._kit.refuse(refusal)
         self._restore()
         self._kit.changed()
+
+    def _escape(self, _: tk.Event) -> str | None:
+        """With no typing to take back, it is left to close the dialog that the field is in."""
+        in_dialog = self.winfo_toplevel() is not self._kit.root
+        return None if in_dialog and not self._is_being_typed_in() else self._finish(self._restore)
 
     def _finish(self, how: Callable[[], None] | None = None) -> str:
         (how or self.commit)()

@@ -1,7 +1,7 @@
 """Rows of labelled controls, each shown only where it applies."""
 
 import tkinter as tk
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 import ttkbootstrap as ttk
@@ -10,6 +10,30 @@ from gui.kit import Kit, Words
 
 W = TypeVar("W", bound=tk.Widget)
 Condition = Callable[[], object]
+
+
+def _stack_when_crowded(kit: Kit, row: tk.Widget) -> None:
+    """The last control goes under the label where a long number leaves too little room for both."""
+    parts: list[tk.Widget] = []
+
+    def drop() -> int:
+        if (room := row.winfo_width()) == 1:  # not yet laid out
+            return 0
+        if not parts:
+            parts.extend(sorted(row.grid_slaves(row=0), key=lambda w: w.grid_info()["column"]))
+        wanted = sum(each.winfo_reqwidth() for each in parts) + kit.gap(8) * (2 * len(parts) - 4)
+        return parts[0].winfo_reqheight() + kit.gap(4) if wanted > room and parts[1:] else 0
+
+    def arrange(pixels: int) -> None:
+        if parts[1:]:
+            *others, last = parts
+            span = 3 if pixels else 1
+            last.grid_configure(column=3 - span, columnspan=span, sticky="e", pady=(pixels, 0))
+            for each in others:
+                each.grid_configure(sticky="nw" if pixels else "w")
+
+    kit.follow(row, drop, arrange)
+    kit.follow_size(row)
 
 
 class Form(ttk.Frame):
@@ -41,6 +65,7 @@ class Form(ttk.Frame):
         label.grid(row=0, column=0, sticky="w")
         if name:
             self.kit.tip(label, f"tip.{name}")
+        _stack_when_crowded(self.kit, row)
         return row
 
     def labelled(
@@ -73,30 +98,35 @@ class Form(ttk.Frame):
         self,
         key: str,
         build: Callable[["Form"], object],
-        in_use: Condition,
-        applies: Condition = lambda: True,
+        changes: Callable[[], Iterable[str]],
     ) -> None:
-        """Rare controls. They unfold by themselves once they matter, or a lesson asks for them."""
-        kit, state = self.kit, {"open": False}
+        """Rarer controls, built when first shown. In a lesson, those that it wants lie open.
+
+        `changes` names whatever in it is not at its default, for a line under the closed fold.
+        """
+        kit, unfolded = self.kit, self.kit.screen.unfolded
 
         def in_lesson() -> bool:
             return kit.workspace.lesson.shown_controls is not None
 
         def is_open() -> bool:
-            return bool(applies()) and (state["open"] or in_lesson())
+            return key in unfolded or in_lesson()
 
         def title() -> str:
-            return ("▾ " if state["open"] else "▸ ") + kit.say(f"settings.{key}")
+            return ("▾ " if key in unfolded else "▸ ") + kit.say(f"settings.{key}")
 
-        toggle = kit.button(
-            self,
-            title,
-            lambda: state.update(open=not state["open"]),
-            "link",
-            padding=(0, kit.gap(3)),
-        )
-        kit.controls[key] = self.add("", toggle, lambda: applies() and not in_lesson(), gap=0)
-        kit.tip(toggle, f"tip.{key}").grid(sticky="w")
-        kit.follow(self, lambda: bool(in_use()), lambda on: on and state.update(open=True))
+        def summary() -> str:
+            return "" if is_open() else " · ".join(changes())
+
+        def toggle() -> None:
+            unfolded.symmetric_difference_update({key})
+
+        button = kit.button(self, title, toggle, "link", padding=(0, kit.gap(3)))
+        kit.controls[key] = self.add("", button, lambda: not in_lesson(), gap=0)
+        kit.tip(button, f"tip.{key}").grid(sticky="w")
+        note = kit.paragraph(self, lambda: f"● {summary()}", "descent", font="Small")
+        kit.controls[f"{key}.changes"] = self.add("", kit.tip(note, "tip.changes"), summary, gap=0)
+        note.grid_configure(padx=(kit.gap(12), 0))
+        note.bind("<Button-1>", lambda _: kit.attempt(toggle))
         kit.once(self, is_open, lambda: build(inside))
         inside = self.section(is_open, ruled=False)

@@ -17,6 +17,7 @@ from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
 _SHIFT, CONTROL_OR_COMMAND = 0x1, 0x4 | (0x8 if IS_MAC else 0)
+_MOST_DIGITS = 24  # across a column: room for any number
 _NOTHING = Listing((), 0, lambda _: [])
 
 
@@ -112,8 +113,9 @@ class Grid(ttk.Frame):
             tree.configure(columns=tuple(range(len(headers))))
             for column, header in enumerate(headers):
                 tree.tk.call(tree, "heading", column, "-text", header, "-anchor", "e")
+        digit = kit.measure("0")
         needed = [
-            min(max(_span(text) for text in (header, *column)), 22) * kit.px(7.9) + kit.gap(12)
+            min(max(_span(text) for text in (header, *column)), _MOST_DIGITS) * digit + kit.gap(12)
             for header, *column in zip(headers, *cells, strict=True)
         ]
         spare = (tree.winfo_width() - kit.gap(4) - sum(needed)) // max(len(needed), 1)

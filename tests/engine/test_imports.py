@@ -24,7 +24,7 @@ LAYERS = [
     "engine.command_line",
     "gui.plots",
     "gui.pointers",
-    "gui.clock gui.commands gui.sizing gui.systems gui.theme gui.tooltip gui.worker",
+    "gui.clock gui.commands gui.screen gui.sizing gui.systems gui.theme gui.tooltip gui.worker",
     "gui.kit",
     "gui.widgets",
     "gui.dialogs",

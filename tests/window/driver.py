@@ -14,13 +14,15 @@ from gui.app import App
 from gui.commands import IS_MAC
 from gui.theme import make_root
 from gui.widgets.dialog import Dialog
+from tests.reading import as_read
 
 OLD_MAC_TK = IS_MAC and tk.TkVersion < 8.7
+FOLDS = "more_descent", "more_model"
 NOTCH = 3 if OLD_MAC_TK else 120
 
 
 def number(text):
-    return float(text.replace("−", "-").replace(",", ""))
+    return float(as_read(text))
 
 
 def descendants(widget):
@@ -96,6 +98,11 @@ class Driver:
         widget.event_generate(sequence, x=int(x), y=int(y), **details)
 
     def control(self, name):
+        """One that is folded away is looked for in each fold in turn."""
+        for fold in FOLDS:
+            is_missing = isinstance(name, str) and not self.shows(name)
+            if is_missing and self.shows(fold):
+                self.unfold(fold)
         widget = self.kit.controls[name] if isinstance(name, str) else name
         assert widget.winfo_viewable(), f"{name} is not showing"
         return widget

@@ -47,6 +47,15 @@ def _wraps(widget):
     return widget.winfo_class() in ("TLabel", "Button") and str(widget["wraplength"]) not in "0"
 
 
+def _cuts_its_number(field):
+    """Whether Tk has put either end of the text outside the field."""
+    text = field.get()
+    if not any(letter.isdigit() for letter in text) or len(text) > 24:
+        return False
+    (left, *_), (x, _, width, _) = field.bbox(0), field.bbox(len(text) - 1)
+    return field.xview() != (0, 1) or left < 0 or x + width > field.winfo_width()
+
+
 def faults(top):
     widgets = [
         widget
@@ -68,6 +77,8 @@ def faults(top):
             squeezed = widget.winfo_width() < _text_width(widget) + 10
         else:
             squeezed = widget.winfo_width() < widget.winfo_reqwidth()
+        if widget.winfo_class() == "TEntry" and _cuts_its_number(widget):
+            found.append(f"cut number: {widget.get()}")
         if cut_off or squeezed:
             found.append(f"clipped: {_words(widget) or widget}")
         visible[widget] = seen[0], seen[1], min(ink[2], seen[2]), seen[3]

@@ -1,0 +1,68 @@
+"""Every kind of screen, for the checks that hold on all of them."""
+
+import tkinter as tk
+
+from gui.widgets.slider import Slider
+from tests.window import layout
+from tests.window.driver import descendants
+
+DIALOGS = (
+    "file generate",
+    "file columns",
+    "edit rename",
+    "view ranges",
+    "help shortcuts",
+    "help about",
+)
+
+
+def showing(top, *kinds):
+    return [w for w in descendants(top) if isinstance(w, kinds) and w.winfo_viewable()]
+
+
+def controls(top):
+    widgets = showing(top, tk.Widget)
+    return [w for w in widgets if w.winfo_class() in layout.CONTROLS or isinstance(w, Slider)]
+
+
+def open_everything(window):
+    window.preset("coffee-random-start")
+    for fold in "more_descent", "more_model":
+        window.unfold(fold)
+    window.click("predict")
+
+
+def tour(window):
+    """Stops at each kind of screen, giving the window or dialog that is in front."""
+    say, root = window.kit.say, window.root
+    yield root
+    open_everything(window)
+    window.type("holdout", 20)
+    window.click("residual_plot")
+    window.click("race")
+    window.click("end")
+    for tab in "data", "maths", "code", "settings":
+        window.tab(tab)
+        yield root
+    window.tab("code")
+    window.click("check_sklearn")
+    yield root
+    window.tab("settings")
+    window.preset("height-stalls")
+    window.click("end")
+    yield root
+    window.method("mine")
+    window.click("reveal")
+    yield root
+    window.sample("study-and-coffee")
+    window.method("gd")
+    yield root
+    window.sample("study-hours")
+    window.click("side_panel")
+    yield root
+    window.click("side_panel")
+    for dialog in DIALOGS:
+        menu, command = dialog.split()
+        window.menu(say(f"menu.{menu}"), say(f"command.{command}"))
+        yield window.dialog
+        window.key("Escape")

@@ -85,6 +85,10 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("--decimal", choices=["point", "comma"])
     add("--date-order", choices=["dmy", "mdy", "ymd"])
     add("--header", action=argparse.BooleanOptionalAction)
+    add("--header-line", count, metavar="N")
+    add("--missing", action="append", metavar="VALUE")
+    add("--transpose", action=argparse.BooleanOptionalAction)
+    add("--keep-all-rows", action=argparse.BooleanOptionalAction)
     add("--lang", choices=languages())
     if fitting:
         add("--predict", action="append", metavar="X[,X…]")

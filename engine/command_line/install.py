@@ -110,8 +110,6 @@ class Environment:
 def _refuse_unsupported_python() -> None:
     if sys.maxsize < 2**32:
         raise Refusal("install.32_bit")
-    if sysconfig.get_platform() == "win-arm64":
-        raise Refusal("install.windows_arm")
 
 
 @contextmanager

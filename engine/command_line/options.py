@@ -16,12 +16,19 @@ from engine.teaching.numbers import Range
 
 
 def read_options(arguments: Namespace) -> ReadOptions:
+    transpose = arguments.transpose
+    if transpose is None and arguments.x and arguments.y is not None:
+        transpose = False  # whoever names both columns has seen which way the table runs
     return ReadOptions(
         sheet=arguments.sheet,
         encoding=arguments.encoding,
         decimal={"point": ".", "comma": ",", None: None}[arguments.decimal],
         date_order=arguments.date_order,
         header=arguments.header,
+        header_line=arguments.header_line,
+        missing=tuple(arguments.missing or ()),
+        transpose=transpose,
+        keep_all_rows=arguments.keep_all_rows,
     )
 
 

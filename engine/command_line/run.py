@@ -10,15 +10,15 @@ from engine.command_line import report
 from engine.command_line.arguments import language_asked, parse, usage_error
 from engine.command_line.console import prepare_console
 from engine.command_line.options import configured, predicted_at, read_options, wanted_columns
+from engine.command_line.questions import beyond_doubt
 from engine.files import saved_work
-from engine.files.opening import from_saved, from_table, is_saved_work, read_table
-from engine.files.read_options import Ambiguous
+from engine.files.opening import from_saved, is_saved_work, read_table
 from engine.messages import Refusal
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Source
 from engine.state.scene import Prediction, Scene
 from engine.system_locale import system_locale
-from engine.table import check, notes, open_questions
+from engine.table import notes
 from engine.teaching.catalog import Catalog, language_for
 
 
@@ -31,14 +31,6 @@ def _guarded(
         return command(parse(words, say, fitting=fitting), say)
     except BrokenPipeError:  # the reader has left; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except Ambiguous as doubt:
-        option = "--" + doubt.option.replace("_", "-")
-        names = {".": "point", ",": "comma"}
-        answers = [f"{option} {names.get(value, value)}" for value, _ in doubt.answers]
-        print(
-            say("cli.ambiguous", question=doubt.message, answers=" | ".join(answers)),
-            file=sys.stderr,
-        )
     except Refusal as refusal:
         print(say.text(refusal.message), file=sys.stderr)
     except KeyboardInterrupt:
@@ -51,11 +43,7 @@ def _opened(arguments: Namespace) -> Experiment:
     if is_saved_work(path):  # whoever saved it has seen what is left out
         return from_saved(saved_work.load(path), wanted).experiment
     table = read_table(path, read_options(arguments))
-    experiment = from_table(table, Source("file", path.name), wanted)
-    for asked in open_questions(experiment.design):
-        raise Ambiguous(asked.message.key, asked.option, [*asked.answers], **asked.message.facts)
-    check(experiment.design)
-    return experiment
+    return beyond_doubt(table, Source("file", path.name), wanted)
 
 
 def _predicted(scene: Scene, text: str, say: Catalog) -> Prediction:

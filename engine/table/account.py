@@ -34,7 +34,9 @@ def notes(made: Design) -> list[Message]:
     for reason, key in _NOTES.items():
         rows = made.left_out(reason)
         found += lines_note(key, list(map(table.line_of, rows[:LINES_NAMED].tolist())), len(rows))
-    found += table.reading.notes if table.reading else ()
+    unused = set(table.names) - {table.names[column] for column in made.spec.used}
+    read = table.reading.notes if table.reading else ()
+    found += [note for note in read if note.facts.get("column") not in unused]
     for clock in made.spec.clocks:
         title, date = table.fields[clock.column].column.title, show_date(clock.origin)
         found.append(Message(f"table.since.{clock.unit}", column=title, date=date))
@@ -43,12 +45,17 @@ def notes(made: Design) -> list[Message]:
 
 def open_questions(made: Design) -> list[Question]:
     """Those whose answers could change the fit."""
-    asked = made.table.reading.questions if made.table.reading else ()
-    return [question for question in asked if question.column in (None, *made.spec.used)]
+
+    def matters(question: Question) -> bool:
+        out_anyway = {Reason.MISSING, Reason.LEARNER}
+        has_row = not question.rows or not out_anyway.issuperset(made.reasons(question.rows))
+        return question.column in (None, *made.spec.used) and has_row
+
+    return list(filter(matters, made.table.reading.questions if made.table.reading else ()))
 
 
 def check(made: Design) -> None:
-    """Refuses what a fit with nobody to ask must not pass over."""
+    """Refuses what a fit with nobody to look must not pass over."""
     table = made.table
     for question in open_questions(made):
         raise Refusal(question.message.key, **question.message.facts)

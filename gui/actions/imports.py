@@ -18,7 +18,6 @@ from engine.files.opening import (
     is_saved_work,
     read_table,
 )
-from engine.files.read_options import Ambiguous
 from engine.files.shared_file import Version
 from engine.messages import Message, Refusal
 from engine.progress import Progress
@@ -80,19 +79,8 @@ class Imports:
             Command("columns", self._choose_columns, lambda: kit.workspace.experiment.table.n),
         )
 
-    def _start(
-        self,
-        work: Callable[[Progress], T],
-        done: Callable[[T], None],
-        ask: Callable[[Question], None] | None = None,
-    ) -> None:
-        def refused(refusal: Refusal) -> None:
-            if ask and isinstance(refusal, Ambiguous):
-                ask(Question(refusal.message, refusal.option, tuple(refusal.answers)))
-            else:
-                self._kit.refuse(refusal)
-
-        self._kit.worker.start("open", work, done, title=Message("busy.opening"), refused=refused)
+    def _start(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+        self._kit.worker.start("open", work, done, title=Message("busy.opening"))
 
     def _ask(
         self, options: ReadOptions, again: Callable[[ReadOptions], None], question: Question
@@ -167,7 +155,7 @@ class Imports:
             else:
                 show(found)
 
-        self._start(work, done, ask)
+        self._start(work, done)
 
     def _choose_columns(self) -> None:
         workspace, before = self._workspace, self._workspace.experiment
@@ -210,7 +198,7 @@ class Imports:
             else:
                 self._kit.attempt(partial(self._add, table))
 
-        self._start(partial(read, options), done, ask)
+        self._start(partial(read, options), done)
 
     def _add(self, pasted: Table) -> None:
         workspace, before = self._workspace, self._workspace.experiment.data.n

@@ -101,7 +101,6 @@ def test_the_venv_follows_its_python(project):
     [
         ("sys.version_info = (3, 10, 4)", "needs Python 3.11 or newer"),
         ("sys.maxsize = 2**31 - 1", "This Python is 32-bit"),
-        ("sysconfig.get_platform = lambda: 'win-arm64'", "use the x64 Python"),
         ("sys.modules['ensurepip'] = None", "install python3-venv"),
         ("sys.modules['venv'] = None", "install python3-venv"),
     ],

@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from engine.progress import Cancelled
-from tests.engine.test_tables_workbooks import xlsx
+from tests.engine.reader.test_workbooks import xlsx
 from tests.window.driver import cell_at, cells
 from tests.window.reference import STUDY, ols, shown
 
@@ -155,7 +155,7 @@ def test_the_preview(window, tmp_path):
     assert window.points == [[1, 1.25], [2, 2.5], [3, 3.125]]
 
     window.paste("1,250\n2,500\n")
-    window.click(window.dialog.answers[1])
+    window.click(window.dialog.answers[0])
     assert window.points == [[1, 250], [2, 500]]
     window.tab("data")
     window.paste("3\t1,750\n")

@@ -1,86 +1,76 @@
 """From a file or from pasted text to a Table."""
 
-import io
-from dataclasses import replace
+import re
 from pathlib import Path
 
-import numpy as np
-
-from engine.files import read_options, tables
-from engine.files.tables import numbers
-from engine.files.tables.decoding import decode, guess_encoding
-from engine.files.tables.extraction import Extractor
-from engine.files.tables.reading import WORKBOOK_SIGNATURES, _from_text
-from engine.files.tables.spelling import kind_of
-from engine.maths.dataset import Column
+from engine.files.reader.assembly import assemble
+from engine.files.reader.decoding import guess_encoding, to_utf8
+from engine.files.reader.delimited import split
+from engine.files.reader.separators import guess_separator
+from engine.limits import MAX_FILE_BYTES
+from engine.messages import Refusal
 from engine.progress import Progress, unwatched
-from engine.table import AUTOMATIC, Field, Question, Reading, ReadOptions, Table, text_field
+from engine.table import AUTOMATIC, Reading, ReadOptions, Table
+
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+START = 200_000  # bytes, by which the separator is told
 
 
 def read_file(
     path: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> Table:
-    found = tables.read_table(path, _older(options), progress)
-    return _table(found, options, Path(path).read_bytes())
+    """The format is told by the content, since a file's extension is often wrong."""
+    path = Path(path)
+    try:
+        _check_size(path.stat().st_size)
+        if not path.is_file():
+            raise Refusal("table.not_a_file", path=str(path))
+        content = path.read_bytes()
+    except FileNotFoundError:
+        raise Refusal("table.no_file", path=str(path)) from None
+    except OSError as error:
+        raise Refusal("table.unreadable", path=str(path), why=error.strerror or "?") from None
+    return _read(content, options, progress, pasted=False)
 
 
 def read_text(text: str, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched) -> Table:
-    found = tables.parse_text(text, _older(options), progress)
-    return _table(found, options, text.encode(errors="replace"))
+    _check_size(len(text))
+    return _read(text.encode(errors="replace"), options, progress, pasted=True)
 
 
 def read_again(table: Table, options: ReadOptions, progress: Progress = unwatched) -> Table:
     """From the file as it was when `table` was read."""
-    assert table.reading
-    content, older = table.reading.content, _older(options)
-    if content.startswith(WORKBOOK_SIGNATURES):
-        from engine.files.tables.workbook import read_workbook
-
-        return _table(read_workbook(io.BytesIO(content), older, progress), options, content)
-    if table.reading.encoding is None:
-        return read_text(content.decode(), options, progress)
-    encoding = options.encoding or guess_encoding(io.BytesIO(content))
-    layout = _from_text(decode(io.BytesIO(content), encoding, progress), older, pasted=False)
-    return _table(tables.Table(layout, older, encoding), options, content)
+    reading = table.reading or Reading()
+    pasted = not (reading.encoding or reading.sheets)
+    return _read(reading.content, options, progress, pasted=pasted)
 
 
-def _older(o: ReadOptions) -> read_options.ReadOptions:
-    return read_options.ReadOptions(
-        o.sheet, o.encoding, o.decimal, o.date_order, o.header, o.separator
+def _check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refusal("table.too_big", most=MAX_FILE_BYTES // 10**6)
+
+
+def _read(content: bytes, options: ReadOptions, progress: Progress, *, pasted: bool) -> Table:
+    try:
+        if content.startswith(WORKBOOK_SIGNATURES) and not pasted:
+            from engine.files.reader.workbook import read_workbook
+
+            return read_workbook(content, options, progress)
+        return _from_text(content, options, progress, pasted=pasted)
+    except MemoryError:
+        raise Refusal("table.out_of_memory") from None
+
+
+def _from_text(content: bytes, options: ReadOptions, progress: Progress, *, pasted: bool) -> Table:
+    encoding = None if pasted else options.encoding or guess_encoding(content)
+    utf8 = to_utf8(content, encoding or "utf-8", lambda share: progress(share / 10))
+    start = utf8[:START].decode(errors="ignore")
+    if re.match(r"(?i)\s*<(?:!doctype|html|\?xml|table|meta|head)", start):
+        raise Refusal("table.web_page")
+    separator, asked = (
+        (options.separator, []) if options.separator else guess_separator(start, pasted=pasted)
     )
-
-
-def _table(found: tables.Table, options: ReadOptions, content: bytes) -> Table:
-    layout, fields, cells, questions = found.layout, [], [], []
-    extractor = Extractor(layout, found.options, unwatched)
-    extractor._pages_expected = 1
-    for at, old in enumerate(layout.fields):
-        words = [cell for page in layout.pages for cell in page.column(old.position).to_pylist()]
-        if old.kind == "text":
-            held, values = text_field(old.column, (word if kind_of(word) else "" for word in words))
-        else:
-            try:
-                read = extractor._column(old)
-            except read_options.Ambiguous as asked:
-                questions.append(Question(asked.message, asked.option, tuple(asked.answers), at))
-                answered = replace(found.options, **{asked.option: asked.answers[0][0]})  # type: ignore[arg-type]
-                second = Extractor(layout, answered, unwatched)
-                second._pages_expected = 1
-                read = second._column(old)
-            unit = old.column.unit or numbers.unit_of(old.sample).replace("\\", "₩")
-            unread = {row: words[row] for row in np.flatnonzero(read.stray).tolist()}
-            held = Field(Column(old.column.name, unit), old.kind, unread=unread)
-            values = np.where(read.stray, np.nan, read.values)
-        fields.append(held)
-        cells.append(values)
-    reading = Reading(
-        options=options,
-        encoding=found.encoding,
-        sheets=found.sheets,
-        sheet=found.sheet,
-        has_header=found.has_header,
-        notes=(*layout.notes, *extractor._assumed),
-        questions=tuple(questions),
-        content=content,
-    )
-    return Table.build(fields, cells, lines=extractor.lines, reading=reading)
+    grid = split(utf8, separator, lambda share: progress(0.1 + share / 5))
+    del utf8
+    reading = Reading(options, encoding, questions=tuple(asked), content=content)
+    return assemble(grid, reading, lambda share: progress(0.3 + 0.7 * share))

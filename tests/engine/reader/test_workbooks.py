@@ -5,8 +5,10 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
-from engine.files.tables import ReadOptions, read_table, workbook_size
+from engine.files.reader import read_file, workbook_scan
 from engine.messages import Refusal
+from engine.table import ReadOptions, Reason
+from tests.engine.reader.common import fitted, lines, points
 
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
@@ -18,12 +20,14 @@ def zipped(path, parts):
     return path
 
 
-def xlsx(folder, **sheets):
+def xlsx(folder, hidden=(), **sheets):
     """Each sheet maps a cell's address to its value."""
 
     def cell(address, value):
         if isinstance(value, str):
             return f'<c r="{address}" t="inlineStr"><is><t>{value}</t></is></c>'
+        if isinstance(value, bool):
+            return f'<c r="{address}" t="b"><v>{value:d}</v></c>'
         return f'<c r="{address}"><v>{value!r}</v></c>'
 
     entries = "".join(f'<sheet name="{name}" r:id="{name}"/>' for name in sheets)
@@ -39,18 +43,20 @@ def xlsx(folder, **sheets):
     }
     for name, cells in sheets.items():
         row = "".join(cell(*pair) for pair in cells.items())
-        sheet = f"<worksheet><sheetData><row>{row}</row></sheetData></worksheet>"
+        hiding = "".join(f'<row r="{line}" hidden="1"/>' for at, line in hidden if at == name)
+        sheet = f"<worksheet><sheetData><row>{row}</row>{hiding}</sheetData></worksheet>"
         parts[f"xl/worksheets/{name}.xml"] = sheet
     return zipped(folder / "book.xlsx", parts)
 
 
-def ods(folder, *rows):
+def ods(folder, *rows, hidden=None):
     """Each row is how often it repeats, then its cells' attributes."""
     table = "".join(
-        f'<table:table-row table:number-rows-repeated="{repeats}">'
+        f'<table:table-row table:number-rows-repeated="{repeats}"'
+        + (' table:visibility="filter">' if at == hidden else ">")
         + "".join(f"<table:table-cell {cell}/>" for cell in cells)
         + "</table:table-row>"
-        for repeats, *cells in rows
+        for at, (repeats, *cells) in enumerate(rows)
     )
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
@@ -64,7 +70,7 @@ def number(value):
     return f'office:value-type="float" office:value="{value}"'
 
 
-def xls(folder, rows, extent):
+def xls(folder, rows, extent, hidden=()):
     def record(kind, body=b""):
         return struct.pack("<HH", kind, len(body)) + body
 
@@ -80,6 +86,7 @@ def xls(folder, rows, extent):
         for down, row in enumerate(rows)
         for across, value in enumerate(row)
     )
+    cells += b"".join(record(0x208, struct.pack("<H10xI", down, 0x120)) for down in hidden)
     stream = section(5, record(0x85, struct.pack("<IHBB", 40, 0, 4, 0) + b"data"))
     stream += section(16, record(0x200, struct.pack("<IIHH2x", 0, extent[0], 0, extent[1])) + cells)
     header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
@@ -96,24 +103,26 @@ def xls(folder, rows, extent):
 
 def refusal_key(path, **options):
     with pytest.raises(Refusal) as caught:
-        read_table(path, ReadOptions(**options))
+        read_file(path, ReadOptions(**options))
     return caught.value.message.key
 
 
 def test_a_table_away_from_the_corner_keeps_its_row_numbers(tmp_path):
     cells = {"B2": "Title", "B4": "키", "C4": "b", "B5": 1.234, "C5": "2,5", "B6": 7}
-    table = read_table(xlsx(tmp_path, data=cells | {"B7": 987, "C7": 0.1 + 0.2}))
-    result = table.extract(*table.default_columns())
-    assert (table.names, table.encoding, table.is_clear) == (("키", "b"), None, True)
+    table = read_file(xlsx(tmp_path, data=cells | {"B7": 987, "C7": 0.1 + 0.2}))
+    result = fitted(table)
+    assert (table.names, table.reading.encoding) == (("키", "b"), None)
     assert result.data.rows.tolist() == [[1.234, 2.5], [987, 0.1 + 0.2]]
-    assert result.skipped_lines == [6]
+    assert lines(result, Reason.MISSING) == [6]
 
 
 def test_sheets(tmp_path):
     path = xlsx(tmp_path, blank={}, about={"A1": "Read", "A2": "me"}, data={"A1": 1, "B1": 2})
-    table = read_table(path)
-    assert (table.sheets, table.sheet) == (("blank", "about", "data"), "data")
-    assert [read_table(path, ReadOptions(sheet=s)).sheet for s in ("2", "About")] == ["about"] * 2
+    table = read_file(path)
+    assert (table.reading.sheets, table.reading.sheet) == (("blank", "about", "data"), "data")
+    assert [read_file(path, ReadOptions(sheet=s)).reading.sheet for s in ("2", "About")] == [
+        "about"
+    ] * 2
     assert refusal_key(path, sheet="4") == "table.no_such_sheet"
 
 
@@ -121,12 +130,12 @@ def test_ods_with_dates_and_padding(tmp_path):
     days = [f'office:value-type="date" office:date-value="2024-01-0{day}"' for day in (1, 4)]
     padding = 'table:number-columns-repeated="1000"'
     rows = [(1, days[0], number(5), padding), (1, days[1], number(6)), (1_000_000, padding)]
-    assert read_table(ods(tmp_path, *rows)).extract([0], 1).data.rows.tolist() == [[0, 5], [3, 6]]
+    assert points(read_file(ods(tmp_path, *rows))) == [[0, 5], [3, 6]]
 
 
 def test_xls(tmp_path):
     rows = [[1.5, 2], [3, 4]]
-    assert read_table(xls(tmp_path, rows, (2, 2))).extract([0], 1).data.rows.tolist() == rows
+    assert points(read_file(xls(tmp_path, rows, (2, 2)))) == rows
 
 
 def test_a_far_away_cell_is_refused_before_memory_is_set_aside(tmp_path):
@@ -140,7 +149,7 @@ def test_a_far_away_cell_is_refused_before_memory_is_set_aside(tmp_path):
 
 
 def test_the_unpacked_size_counts(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_size, "MAX_FILE_BYTES", 10_000)
+    monkeypatch.setattr(workbook_scan, "MAX_FILE_BYTES", 10_000)
     assert refusal_key(xlsx(tmp_path, data={"A1": "a" * 10_000})) == "table.too_big_unpacked"
 
 
@@ -149,3 +158,33 @@ def test_damaged_and_foreign_archives(tmp_path):
     path.write_bytes(path.read_bytes()[:200])
     assert refusal_key(path) == "table.damaged"
     assert refusal_key(zipped(tmp_path / "a.zip", {"a.txt": "1"})) == "table.not_a_table"
+
+
+def test_true_and_false_are_one_and_zero(tmp_path):
+    cells = {"A1": "passed", "B1": "hours", "A2": True, "B2": 5, "A3": False, "B3": 2}
+    assert points(read_file(xlsx(tmp_path, data=cells))) == [[1, 5], [0, 2]]
+
+
+def test_durations_are_in_seconds(tmp_path):
+    times = [f'office:value-type="time" office:time-value="PT{t}S"' for t in ("0H3M20", "26H0M01")]
+    made = fitted(read_file(ods(tmp_path, (1, times[0], number(5)), (1, times[1], number(6)))))
+    assert (made.data.x[:, 0].tolist(), made.data.columns[0].unit) == ([200, 93_601], "sec")
+
+
+def test_hidden_rows_stay_but_are_left_out(tmp_path):
+    rows = [[1, 2], [3, 4], [5, 7]]
+    cells = {f"{c}{at + 1}": row[c == "B"] for at, row in enumerate(rows) for c in "AB"}
+    for path in (
+        xlsx(tmp_path, [("other", 1), ("data", 2)], other={}, data=cells),
+        ods(tmp_path, *[(1, *map(number, row)) for row in rows], hidden=1),
+        xls(tmp_path, rows, (3, 2), hidden=[1]),
+    ):
+        made = fitted(read_file(path))
+        assert (made.data.rows.tolist(), lines(made, Reason.HIDDEN)) == ([[1, 2], [5, 7]], [2])
+        assert points(read_file(path, ReadOptions(keep_all_rows=True))) == rows
+
+
+def test_a_sheet_is_transposed_with_its_exact_numbers(tmp_path):
+    cells = {"A1": "x", "B1": 1.234, "C1": 987, "A2": "y", "B2": 0.1 + 0.2, "C2": 5}
+    table = read_file(xlsx(tmp_path, data=cells), ReadOptions(transpose=True))
+    assert points(table) == [[1.234, 0.1 + 0.2], [987, 5]]

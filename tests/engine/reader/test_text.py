@@ -1,53 +1,26 @@
 """Text as learners save or paste it."""
 
-import contextlib
 import subprocess
 import sys
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from engine.files.tables import Ambiguous, ReadOptions, Table, parse_text, read_table
-from engine.maths.dataset import Column, Dataset
-from engine.messages import Message, Refusal
+from engine.files.reader import read_again, read_file, read_text
+from engine.maths.dataset import Column
+from engine.messages import Message
 from engine.paths import ASSETS
 from engine.progress import Cancelled
+from engine.table import ReadOptions, Reason, choose, notes
 from engine.teaching.catalog import Catalog
+from tests.engine.reader.common import answers, fitted, lines, points, refusal
 
 POINTS = [[1.5, 20], [2, 30.25], [4, -50]]
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "data.csv"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(path, ReadOptions(**options))
-
-    return read
-
-
-def extract(table):
-    return table.extract(*table.default_columns())
-
-
-def points(table):
-    return extract(table).data.rows.tolist()
-
-
 def column(cells, separator="\t", name="a"):
     return f"{name}{separator}b\n" + "".join(f'"{cell}"{separator}7\n' for cell in cells)
-
-
-def refusal(action):
-    with pytest.raises(Refusal) as caught:
-        action()
-    for language in ("en", "ko"):
-        assert Catalog(language).text(caught.value.message)
-    return caught.value.message
 
 
 @pytest.mark.parametrize(
@@ -83,7 +56,7 @@ def refusal(action):
     ],
 )
 def test_layouts(read, text):
-    data = extract(read(text)).data
+    data = fitted(read(text)).data
     assert data.rows.tolist() == POINTS
     assert [column.name for column in data.columns] == ["a", "b"]
 
@@ -102,7 +75,7 @@ def test_layouts(read, text):
     ],
 )
 def test_no_header(read, text):
-    assert not read(text).has_header
+    assert not read(text).reading.has_header
     assert points(read(text)) == POINTS
 
 
@@ -110,7 +83,7 @@ def test_numbers_as_names(read):
     table = read("Updated,2024-01-01\nland,2019,2020\nA,1.5,20\nB,2,30.25\nC,4,-50")
     assert (table.names, points(table)) == (("land", "2019", "2020"), POINTS)
     assert read("1,2\n3,4\n5,6", header=True).names == ("1", "2")
-    assert read("a,2\n3,4\n5,6", header=False).n_rows == 3
+    assert read("a,2\n3,4\n5,6", header=False).n == 3
 
 
 @pytest.mark.parametrize(
@@ -126,7 +99,7 @@ def test_encodings(read, name, encoding):
 
 def test_encoding_is_judged_where_it_shows(read):
     text = "a,b,c\n" + "1,2,\n" * 60_000 + "3,4,서울특별시 종로구\n"
-    assert read(text.encode("cp949")).encoding == "cp949"
+    assert read(text.encode("cp949")).reading.encoding == "cp949"
 
 
 def test_encoding_can_be_named(read):
@@ -155,7 +128,7 @@ def test_encoding_can_be_named(read):
     ],
 )
 def test_number_spellings(read, cells, values, unit):
-    data = extract(read(column(cells))).data
+    data = fitted(read(column(cells))).data
     assert (data.x[:, 0].tolist(), data.columns[0].unit) == (values, unit)
 
 
@@ -163,7 +136,7 @@ def test_number_spellings(read, cells, values, unit):
 def test_numbers_are_correctly_rounded(read, decimal):
     rng = np.random.default_rng(0)
     cells = [f"{a}.{b}e{a % 40 - 30}" for a, b in rng.integers(10**17, size=(300, 2))]
-    data = extract(read(column([cell.replace(".", decimal) for cell in cells]))).data
+    data = fitted(read(column([cell.replace(".", decimal) for cell in cells]))).data
     assert data.x[:, 0].tolist() == [float(Fraction(cell)) for cell in cells]
 
 
@@ -186,10 +159,10 @@ def test_numbers_are_correctly_rounded(read, decimal):
     ],
 )
 def test_date_spellings(read, cells, second):
-    result = extract(read(column(cells, name="date")))
+    result = fitted(read(column(cells, name="date")))
     assert result.data.x[:, 0].tolist() == [0, second]
     assert result.data.columns[0].unit == "d, 0 = 2024-01-31"
-    assert result.notes == [Message("table.since.d", column="date", date="2024-01-31")]
+    assert notes(result) == [Message("table.since.d", column="date", date="2024-01-31")]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +173,7 @@ def test_months(read, cells):
 
 
 def test_a_short_span_is_counted_in_seconds(read):
-    data = extract(read(column(["2024-01-31 10:00:05", "2024-01-31 10:01:05.5"]))).data
+    data = fitted(read(column(["2024-01-31 10:00:05", "2024-01-31 10:01:05.5"]))).data
     assert (data.x[1, 0], data.columns[0].unit) == (60.5, "s, 0 = 2024-01-31 10:00:05")
 
 
@@ -213,64 +186,52 @@ def test_a_short_span_is_counted_in_seconds(read):
     ],
 )
 def test_doubt_is_a_question_whose_answers_work(read, text, option, seconds):
-    with pytest.raises(Ambiguous) as caught:
-        extract(read(text))
-    question = caught.value
-    assert question.option == option
-    assert all(Catalog("ko").text(label) for _, label in question.answers)
-    read_as = {answer: points(read(text, **{option: answer})) for answer, _ in question.answers}
-    assert {answer: rows[1][0] for answer, rows in read_as.items()} == seconds
+    asked, tables = answers(read(text))
+    assert (asked.option, asked.column) == (option, 0)
+    assert {answer: points(table)[1][0] for answer, table in tables.items()} == seconds
 
 
 def test_other_columns_settle_a_doubt_and_never_raise_one(read):
     assert points(read("a;b\n1.234;1,5\n5.678;2")) == [[1234, 1.5], [5678, 2]]
     assert points(read("가격\tb\n1,234\t1\n5,678\t2")) == [[1234, 1], [5678, 2]]
     table = read("a;b;c;d\n1,234;01/02/2024;1;2\n5,678;01/03/2024;3;4")
-    assert table.extract([2], 3).data.n == 2
+    assert fitted(table, "c", "d").data.n == 2
 
 
 def test_thousands_taken_on_custom_alone_get_a_note(read):
-    result = extract(read(column(["1,234", "5,678"], ",")))
+    result = fitted(read(column(["1,234", "5,678"], ",")))
     assert result.data.x[:, 0].tolist() == [1234, 5678]
-    assert result.notes == [Message("table.thousands", column="a", value="1,234")]
-    assert extract(read(column(["$1,234", "$5,678"], ","))).notes == []
+    assert notes(result) == [Message("table.thousands", column="a", value="1,234")]
+    assert notes(fitted(read(column(["$1,234", "$5,678"], ",")))) == []
 
 
 def test_a_row_of_units_or_dashes_is_not_data(read):
-    assert extract(read("a,b\n(cm),-\n1,2\n3,4")).data.columns == (Column("a", "cm"), Column("b"))
-    assert extract(read("a,b\n-,-\n1,2\n3,4")).skipped == 0
-    assert extract(read("id,a,b\n,-,$\np,1,2\nq,3,4")).data.columns[1] == Column("b", "$")
-    assert extract(read("a,b\n(1),(2)\n3,4")).data.rows.tolist() == [[-1, -2], [3, 4]]
-    sparse = extract(read("a,b,c\n,-,$\n7,1,2\n5,3,4"))
+    assert fitted(read("a,b\n(cm),-\n1,2\n3,4")).data.columns == (Column("a", "cm"), Column("b"))
+    assert fitted(read("a,b\n-,-\n1,2\n3,4")).skipped == 0
+    assert fitted(read("id,a,b\n,-,$\np,1,2\nq,3,4")).data.columns[1] == Column("b", "$")
+    assert fitted(read("a,b\n(1),(2)\n3,4")).data.rows.tolist() == [[-1, -2], [3, 4]]
+    sparse = fitted(read("a,b,c\n,-,$\n7,1,2\n5,3,4"))
     assert (sparse.skipped, sparse.data.columns[-1]) == (0, Column("c", "$"))
 
 
 @pytest.mark.parametrize("gaps", [",N/A,N/A", "m,-,-", "m,,"])
 def test_a_first_row_of_gaps_is_not_units(read, gaps):
-    result = extract(read(f"sex,a,b\n{gaps}\nf,1,2\nm,3,4"))
-    assert (result.skipped_lines, result.data.columns) == ([2], (Column("a"), Column("b")))
+    result = fitted(read(f"sex,a,b\n{gaps}\nf,1,2\nm,3,4"))
+    assert (lines(result, Reason.MISSING), result.data.columns) == ([2], (Column("a"), Column("b")))
 
 
 def test_only_rows_lacking_a_chosen_value_are_left_out(read):
     text = 'Title\n\na,note,b\n1,"x\ny",2\n?,,3\n\n4,,NA\n5,,6\n#DIV/0!,,1\n7\n8,,NaN\n'
-    result = extract(read(text))
+    result = fitted(read(text))
     assert result.data.rows.tolist() == [[1, 2], [5, 6]]
-    assert (result.skipped, result.skipped_lines) == (5, [6, 8, 10, 11, 12])
-    assert "6, 8, 10, 11, 12" in Catalog().text(result.notes[0])
+    assert (result.skipped, lines(result, Reason.MISSING)) == (5, [6, 8, 10, 11, 12])
+    assert "6, 8, 10, 11, 12" in Catalog().text(notes(result)[0])
 
 
 def test_lines_and_quotes_carry_across_pages(read):
     rows = "".join(f'{at},"a\nb",{"" if at == 59_000 else at}\n' for at in range(60_000))
-    result = extract(read(f"x,note,y\n{rows}"))
-    assert (result.data.n, result.skipped_lines) == (59_999, [118_002])
-
-
-def test_an_unlabelled_total_is_left_out_with_a_note(read):
-    result = extract(read("1,2\n2,4\n3,7\n4,8\n5,9\n15,30"))
-    assert (result.data.n, result.skipped) == (5, 0)
-    assert result.notes == [Message("table.totals", count=1, lines=["6"])]
-    assert len(points(read("1,2\n2,4\n3,6\n6,12"))) == 4
-    assert len(points(read("-1,-1\n-2,-2\n0,0\n1,1\n2,2\n0,0"))) == 6
+    result = fitted(read(f"x,note,y\n{rows}"))
+    assert (result.data.n, lines(result, Reason.MISSING)) == (59_999, [118_002])
 
 
 @pytest.mark.parametrize(
@@ -287,7 +248,7 @@ def test_an_unlabelled_total_is_left_out_with_a_note(read):
         ("a,b\n1,2\n1e200,3\n4,5", "too_large", "3"),
         ("a,b\n1,2\n1,234,5\n6,7", "ragged", "3"),
         ("a b c\n1 2 3\n4 6\n7 8 9", "ragged", "3"),
-        ('a,b\n1,2\n"3,4\n5,6', "open_quote", "3"),
+        ('a,b\n1,2\n"3,4\n5,6', "not_a_number", "3"),
         ("", "empty", None),
         ("a,b\n", "no_rows", None),
         ("a\n1\n2", "one_column", None),
@@ -299,18 +260,18 @@ def test_an_unlabelled_total_is_left_out_with_a_note(read):
     ],
 )
 def test_refusals_name_the_cause(read, text, key, line):
-    message = refusal(lambda: extract(read(text)))
+    message = refusal(lambda: fitted(read(text)))
     assert (message.key, message.facts.get("line")) == (f"table.{key}", line)
 
 
 def test_limits_and_paths(read, tmp_path):
     assert refusal(lambda: read("1,2\n" * 2_002_000)).key == "data.too_many_rows"
     assert refusal(lambda: read("1," * 20_000)).key == "table.too_many_columns"
-    assert refusal(lambda: read_table(tmp_path)).key == "table.not_a_file"
-    assert refusal(lambda: read_table(tmp_path / "absent")).key == "table.no_file"
+    assert refusal(lambda: read_file(tmp_path)).key == "table.not_a_file"
+    assert refusal(lambda: read_file(tmp_path / "absent")).key == "table.no_file"
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(200_000_001)
-    assert refusal(lambda: read_table(tmp_path / "huge")).key == "table.too_big"
+    assert refusal(lambda: read_file(tmp_path / "huge")).key == "table.too_big"
 
 
 @pytest.mark.parametrize(
@@ -325,17 +286,12 @@ def test_limits_and_paths(read, tmp_path):
     ],
 )
 def test_default_columns(read, text, chosen):
-    assert read(text).default_columns() == chosen
+    spec = choose(read(text))
+    assert (spec.x, spec.y) == chosen
 
 
-def test_finding_and_completing_a_choice(read):
-    table = read("Height,a,a,\n7,2,3,4\n5,6,7,8")
-    assert (table.names, table.is_clear) == (("Height", "a", "a (2)", "#4"), False)
-    assert [table.find(name) for name in (" height", "a (2)", "4")] == [0, 2, 3]
-    assert table.choose(["4"], None) == ((3,), 2)
-    assert table.choose([], "Height") == ((1,), 0)
-    assert refusal(lambda: table.find("5")).key == "table.no_such_column"
-    assert read("a,b\n1,2").is_clear
+def test_every_column_gets_a_name_of_its_own(read):
+    assert read("Height,a,a,\n7,2,3,4.5\n5,6,7,8").names == ("Height", "a", "a (2)", "#4")
 
 
 @pytest.mark.parametrize(
@@ -345,27 +301,25 @@ def test_finding_and_completing_a_choice(read):
         ("1, 2", [["1", "2"]]),
         ("5", [["5"]]),
         ("1\r\n2\r\n", [["1"], ["2"]]),
-        ("my price\n1,234\n987", [["1,234"], ["987"]]),
+        ("my price\n$1,234\n987", [["1234"], ["987"]]),
         ("1,2\n3,4", [["1", "2"], ["3", "4"]]),
     ],
 )
 def test_pasted_text(text, cells):
-    assert parse_text(text).preview(5) == cells
+    table = read_text(text)
+    assert [[table.text(row, at) for at in range(len(table.fields))] for row in table.ids] == cells
 
 
 def test_pasted_thousands_are_a_question():
-    with pytest.raises(Ambiguous) as caught:
-        parse_text("1,200\n3,400")
-    answers = [ReadOptions(separator=answer) for answer, _ in caught.value.answers]
-    assert [len(parse_text("1,200\n3,400", options).names) for options in answers] == [1, 2]
+    _, tables = answers(read_text("1,200\n3,400"))
+    assert {answer: len(table.names) for answer, table in tables.items()} == {",": 2, "\n": 1}
 
 
-def test_a_table_of_numbers_keeps_its_columns():
-    columns = [Column("a", "cm", "height"), Column("b"), Column("c")]
-    table = Table.of(Dataset.of([[1.234, 0.1 + 0.2, 3], [4, 5, 6]], columns))
-    data = table.extract([1], 0).data
-    assert data.columns == (columns[1], columns[0])
-    assert data.rows.tolist() == [[0.1 + 0.2, 1.234], [5, 4]]
+def test_reading_again_needs_no_file(read, tmp_path):
+    table = read("키,몸무게\n1,2\n3,4".encode("cp949"))
+    (tmp_path / "data.csv").unlink()
+    assert read_again(table, ReadOptions(header_line=2)).names == ("1", "2")
+    assert read_again(table, ReadOptions()).names == ("키", "몸무게")
 
 
 def test_progress_can_cancel():
@@ -373,27 +327,15 @@ def test_progress_can_cancel():
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        parse_text("1,2\n3,4", progress=cancel)
-    with pytest.raises(Cancelled):
-        parse_text("1,2\n3,4").extract([0], 1, cancel)
+        read_text("1,2\n3,4", progress=cancel)
 
 
 def test_a_text_file_loads_no_heavy_library():
     script = (
-        "import sys; from engine.files.tables import parse_text;"
-        "parse_text('a;b\\n31/1/2024;$1,5\\n1/2/2024;?').extract([0], 1);"
+        "import sys; from engine.files.reader import read_text;"
+        "read_text('a;b\\n31/1/2024;$1,5\\n1/2/2024;?');"
         "print({'pandas', 'python_calamine'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=ASSETS.parent).strip() == (
         b"set()"
     )
-
-
-PIECES = [*',;\t "\n\n\n#-.%$()e0123', "NA", "1,234", "2024-01-", "1/2/", "Total", "원", "１", "\0"]
-
-
-@settings(max_examples=200, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
-def test_any_text_gives_finite_numbers_or_a_refusal(text):
-    with contextlib.suppress(Refusal):
-        assert np.isfinite(extract(parse_text(text)).data.rows).all()

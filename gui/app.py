@@ -100,17 +100,12 @@ class App:
         self.readouts.grid(row=2, column=0, sticky="ew", padx=gap(12), pady=(gap(6), 0))
         self.plots = PlotArea(kit, root)
         self.plots.grid(row=3, column=0, sticky="nsew", pady=(gap(4), 0))
-
-        below = ttk.Frame(root)
-        below.grid(row=4, column=0, sticky="ew", padx=gap(12), pady=(gap(2), 0))
-        below.columnconfigure(0, weight=1)
-        kit.shown_if(below, lambda: self.workspace.experiment.method == "gd")
-        self.transport = Transport(kit, below)
-        self.transport.grid(row=0, column=0, sticky="ew")
-        presentation = Presentation(kit, below)
-        presentation.grid(row=0, column=1, padx=(gap(20), 0))
+        self.transport = Transport(kit, root)
+        self.transport.grid(row=4, column=0, sticky="new", padx=gap(12), pady=(gap(2), 0))
+        kit.shown_if(self.transport, lambda: self.workspace.experiment.method == "gd")
+        presentation = Presentation(kit, root)
+        presentation.grid(row=4, column=2, rowspan=2, sticky="s", padx=gap(12), pady=gap(4))
         kit.shown_if(presentation, presentation.has_rate)
-
         handle = SideHandle(kit, root)
         handle.grid(row=2, column=1, rowspan=3)
         self.side = SidePanel(kit, root, self.course)
@@ -120,6 +115,13 @@ class App:
             kit.shown_if(part, lambda: not screen.presenting)
         self.status = StatusLine(kit, root)
         self.status.grid(row=5, column=0, columnspan=3, sticky="ew")
+
+        def make_room(for_rate: bool) -> None:
+            self.status.grid_configure(columnspan=1 if for_rate else 3)
+            for part in self.readouts, self.plots:
+                part.grid_configure(columnspan=3 if for_rate else 1)
+
+        kit.follow(root, presentation.has_rate, make_room)
         root.columnconfigure(0, weight=1)
         root.rowconfigure(3, weight=1)
 

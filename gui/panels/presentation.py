@@ -10,7 +10,7 @@ from gui.panels.descent_settings import add_rate
 from gui.theme import apply_fonts
 from gui.widgets.form import Form
 
-_SLIDE = (900, 500)  # the screen is filled as a window of this size would be, and magnified
+_SLIDE = (980, 550)  # the screen is filled as a window of this size would be, and magnified
 _RATE_WIDTH = 290
 
 

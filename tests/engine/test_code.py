@@ -17,6 +17,7 @@ from engine.files.code import save_script, script
 from engine.files.csv_export import export_data
 from engine.maths.dataset import Column, Dataset
 from engine.maths.line import Line
+from engine.maths.optimizers import OPTIMIZERS
 from engine.state.analysis import analyse
 from engine.state.display import Display
 from engine.state.experiment import Experiment
@@ -108,7 +109,7 @@ def test_badly_scaled_and_degenerate_data(case, style):
     check(scene_of(HARD[case], style))
 
 
-@pytest.mark.parametrize("optimizer", ["batch", "stochastic", "mini-batch", "momentum", "adam"])
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_descent_up_to_the_playhead(shape, optimizer):
     starts = {"mse": "zero", "half-mse": "random", "half-sse": "chosen"}

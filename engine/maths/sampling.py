@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.maths.dataset import Array, Dataset, Indices
 from engine.maths.least_squares import Fit
@@ -25,3 +26,10 @@ def with_outliers(data: Dataset, fit: Fit | None, most: int) -> Indices:
     worst = np.argpartition(misses, -(most // 10))[-(most // 10) :]
     extremes = [data.rows.argmin(axis=0), data.rows.argmax(axis=0)]
     return np.unique(np.concatenate([_evenly(data.n, most * 9 // 10), worst, *extremes]))
+
+
+def from_each(codes: NDArray[np.integer], most: int) -> Indices:
+    """As many from each group, so that a small one still shows."""
+    present = np.flatnonzero(np.bincount(codes - codes.min())) + codes.min()
+    groups = (np.flatnonzero(codes == code) for code in present.tolist())
+    return np.concatenate([some[_evenly(len(some), most // len(present))] for some in groups])

@@ -34,3 +34,9 @@ def predict_at(workspace: Workspace, x: tuple[float, ...]) -> None:
     workspace.show(probe=x)
     if data.d == 1 and (was_far or is_outside(workspace.display.viewport)):
         workspace.fit_view()
+
+
+def move_probe(workspace: Workspace, x: float) -> None:
+    """For a drag along the axis: to the level, or the round value, that it stands for."""
+    made = workspace.analysis.design
+    workspace.show(probe=terms_at(made, values_at(made, [x])))

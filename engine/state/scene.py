@@ -40,6 +40,8 @@ class Scene:
     held: bool = False  # something is being dragged, so no axes may rescale
     glide: float = 0.0  # how far the pictures have moved toward the next step
     looks_ahead: bool = False  # the rate is being dragged, so the next few steps show
+    selected_rows: Indices = field(default_factory=lambda: NO_POINTS)  # those left out too
+    hovered_row: int | None = None
 
     @property
     def moment(self) -> tuple[int, float, bool]:
@@ -54,9 +56,15 @@ class Scene:
     def data(self) -> Dataset:
         return self.analysis.design.data
 
+    @property
+    def group_names(self) -> tuple[str, ...]:
+        """Groups show whether or not there is a fit."""
+        parted = None if self.experiment.problem else self.experiment.grouping
+        return parted.names if parted else ()
+
     def groups_of(self, indices: Indices) -> Codes:
-        """Each point's place in `analysis.groups`, or NO_GROUP."""
-        parted = self.experiment.grouping if self.analysis.groups else None
+        """Each point's place in `group_names`, or NO_GROUP."""
+        parted = self.experiment.grouping if self.group_names else None
         return parted.codes[indices] if parted else np.full(len(indices), NO_GROUP, np.int8)
 
     def name_of(self, index: int) -> str:

@@ -1,39 +1,61 @@
-"""The selected points, and the one under the pointer."""
+"""The selected rows, and the one under the pointer. A point and its residual are their row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.maths.dataset import Indices
 from engine.state.scene import NO_POINTS
+from engine.table import Design
+from engine.table.table import Rows
+
+
+class Points(NamedTuple):
+    """A selection in one design, which has no point for a row that is left out."""
+
+    selected: Indices = NO_POINTS
+    hovered: int | None = None
 
 
 class Selection:
-    def __init__(self, changed: Callable[[], None]) -> None:
-        self._changed = changed
-        self.indices = NO_POINTS
-        self.hovered: int | None = None
+    def __init__(self, changed: Callable[[], None], design: Callable[[], Design]) -> None:
+        self._changed, self._design = changed, design
+        self.rows = NO_POINTS  # ascending
+        self.hovered_row: int | None = None
+        self._known: tuple[Design, Indices, Indices] | None = None
 
-    def select(self, indices: Sequence[int] | Indices) -> None:
-        self.indices = np.sort(np.asarray(indices, dtype=np.intp))
+    def select_rows(self, rows: Rows) -> None:
+        self.rows = np.sort(np.asarray(rows, dtype=np.intp))
         self._changed()
 
-    def hover(self, index: int | None) -> None:
-        if index != self.hovered:
-            self.hovered = index
+    def select(self, points: Rows) -> None:
+        self.select_rows(self._design().rows_of(points))
+
+    def hover(self, row: int | None) -> None:
+        if row != self.hovered_row:
+            self.hovered_row = row
             self._changed()
 
     def clear(self) -> None:
-        self.indices, self.hovered = NO_POINTS, None
+        self.rows, self.hovered_row = NO_POINTS, None
 
     @property
     def aimed_at(self) -> Indices:
-        """The points that Delete would remove: the selected ones, or else the one pointed at."""
-        pointed = self.hovered is not None and not len(self.indices)
-        return np.array([self.hovered]) if pointed else self.indices
+        """The rows that a command is for: the selected ones, or else the one pointed at."""
+        pointed = self.hovered_row is not None and not len(self.rows)
+        return np.array([self.hovered_row]) if pointed else self.rows
 
-    def within(self, n: int) -> tuple[Indices, int | None]:
-        """As they apply to `n` points: a lagging analysis lacks the newest."""
-        stale = len(self.indices) and self.indices[-1] >= n
-        hovered = self.hovered if (self.hovered or 0) < n else None
-        return NO_POINTS if stale else self.indices, hovered
+    @property
+    def indices(self) -> Indices:
+        """The selected points."""
+        return self.within(self._design()).selected
+
+    def within(self, made: Design) -> Points:
+        """The same array for as long as neither changes. A lagging design lacks the newest rows."""
+        known = self._known
+        if known is None or known[0] is not made or known[1] is not self.rows:
+            points = made.points_of(self.rows)
+            known = self._known = made, self.rows, points[points >= 0]
+        hovered = -1 if self.hovered_row is None else int(made.points_of([self.hovered_row])[0])
+        return Points(known[2] if len(known[2]) else NO_POINTS, None if hovered < 0 else hovered)

@@ -16,6 +16,7 @@ from engine.state.playback import Playhead
 from engine.state.scene import Scene
 from engine.state.selection import Selection
 from engine.state.shelf import Shelf
+from engine.table.table import Rows
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Workspace:
     def __init__(self) -> None:
         self.on_change: Callable[[], None] = lambda: None
         self.history = History(Experiment(), self._changed)
-        self.selection, self.notice = Selection(self._changed), Notice(self._changed)
+        self.selection = Selection(self._changed, lambda: self.experiment.design)
+        self.notice = Notice(self._changed)
         self.shelf, self.lesson, self.display = Shelf(), LessonView(), Display()
         self.analysis = analyse(self.experiment)  # lags, if a window defers `reanalyse`
         self.reanalyse = lambda: self.accept(analyse(self.experiment, self.analysis))
@@ -69,13 +71,16 @@ class Workspace:
     @property
     def scene(self) -> Scene:
         """The same object for as long as nothing in it changes."""
-        selected, hovered = self.selection.within(self.analysis.design.data.n)
+        selected, hovered = self.selection.within(self.analysis.design)
+        rows = self.selection.rows, self.selection.hovered_row
         step, held = self.playhead.step, self.history.held
         motion = self.playhead.glide, self.playhead.looks_ahead and held
-        key = self.analysis, self.display, step, id(selected), hovered, held, motion
+        key = self.analysis, self.display, step, id(rows[0]), rows[1], held, motion
         if key != self._scene_key:
             self._scene_key = key
-            self._scene = Scene(self.analysis, self.display, step, selected, hovered, held, *motion)
+            self._scene = Scene(
+                self.analysis, self.display, step, selected, hovered, held, *motion, *rows
+            )
         return self._scene
 
     @property
@@ -140,12 +145,8 @@ class Workspace:
             self.show(locked=starts_locked(after), sort_by=None, descending=False)
         if is_other_data or before.design.terms != after.design.terms:
             self.show(viewport=home_viewport(after), probe=None, pair=(1, 0))
-        if is_other_data or (before.spec == after.spec and before.data.n != after.data.n):
+        if is_other_data or before.table.n != after.table.n:
             self.selection.clear()
-        elif before.spec != after.spec:  # the same rows stay selected, as other points
-            points = after.design.points_of(before.design.rows_of(self.selection.indices))
-            self.selection.clear()
-            self.selection.select(points[points >= 0])
         self.notice.clear()
         self.reanalyse()
 
@@ -162,6 +163,15 @@ class Workspace:
     def fit_view(self) -> None:
         extent = self.scene.extent if self.is_analysed else self.experiment.data
         self.look_at(fitted_viewport(extent))
+
+    def bring_into_view(self, rows: Rows) -> None:
+        """A point that was typed, pasted or taken back must not vanish."""
+        made, view = self.experiment.design, self.display.viewport
+        points = made.points_of(rows)
+        places = made.data.take(points[points >= 0])
+        corners = (places.min(axis=0), places.max(axis=0)) if len(places) else ()
+        if not all(view.contains(corner[0], corner[-1]) for corner in corners):
+            self.fit_view()
 
     # Lessons borrow the workspace
 

@@ -5,9 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
-import numpy as np
-
-from engine.state import edits
+from engine.state import edits, table_edits
 from engine.state.experiment import Method
 from engine.state.probing import toggle_probe
 from engine.state.workspace import Workspace
@@ -31,25 +29,25 @@ def editing(w: Workspace) -> list[Command]:
         )
 
     def select_all() -> None:
-        w.selection.select(np.arange(w.experiment.data.n))
+        w.selection.select_rows(w.experiment.table.ids)
 
     def has_points() -> bool:
-        return w.experiment.data.n > 0
+        return w.experiment.table.n > 0
 
     return [
         Command("undo", w.undo, lambda: w.history.past, ("Mod-z",)),
         Command("redo", w.redo, lambda: w.history.future, ("Mod-Shift-z", "Mod-y")),
         Command(
             "delete",
-            lambda: w.edit(edits.remove_points(w.experiment, w.selection.aimed_at)),
-            lambda: len(w.selection.aimed_at),
+            lambda: w.edit(table_edits.remove_rows(w.experiment, w.selection.aimed_at)),
+            lambda: len(w.selection.rows if w.display.locked else w.selection.aimed_at),
             ("Delete", "BackSpace"),
         ),
         Command("select_all", select_all, has_points, ("Mod-a",)),
         Command(
             "deselect",
             lambda: w.selection.select([]),
-            lambda: len(w.selection.indices),
+            lambda: len(w.selection.rows),
             ("Escape",),
         ),
         Command("clear", w.clear, has_points),

@@ -9,9 +9,13 @@ from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
 from engine.maths.dataset import Array, Block, Dataset, Indices
-from engine.state.scene import Scene
-from gui.plots.plot import Layer, Plot
+from engine.state.scene import NO_POINTS, Scene
+from engine.table.groups import Codes
+from gui.plots.plot import NOWHERE, Layer, Plot, shortened
+from gui.plots.stroke import Stroke
 
+Locate = Callable[[Array], Array]  # from rows of the design to places on a plot
+Kind = tuple[int | None, bool]  # of dot: its group, and whether it is hollow
 MOST_DOTS = 3000
 MOST_HOLLOW = 300
 MOST_SAMPLED = 600  # where the points themselves move at each frame
@@ -23,21 +27,45 @@ def dot_size(n: int) -> float:
 
 
 class Dots:
-    """Training points solid, and held-out ones hollow."""
+    """Training points solid, and held-out ones hollow. Each colour group has its own look."""
 
     def __init__(self, plot: Plot, layer: Layer) -> None:
-        self._plot, self._size = plot, 0.0
-        self._solid, self._hollow = plot.add_line(layer), plot.add_line(layer)
+        self._plot, self._layer = plot, layer
+        self._strokes: dict[Kind, Stroke] = {
+            (None, hollow): plot.add_line(layer) for hollow in (False, True)
+        }
+        self._sizes: dict[Kind, float] = {}
 
-    def show(self, points: Array, held_out: ArrayLike = False, size: float = 0) -> None:
-        size = size or dot_size(len(points))
-        if size != self._size:
-            self._size = size
-            self._solid.set(**self._plot.look.dots(size))
-            self._hollow.set(**self._plot.look.dots(size + 1, hollow=True))
-        hollow = np.broadcast_to(held_out, len(points))
-        self._plot.place(self._solid, points[~hollow])
-        self._plot.place(self._hollow, points[hollow])
+    def show(
+        self,
+        points: Array,
+        held_out: ArrayLike = False,
+        size: float = 0,
+        groups: Codes | None = None,
+    ) -> None:
+        size, is_hollow = size or dot_size(len(points)), np.broadcast_to(held_out, len(points))
+        for stroke in self._strokes.values():
+            stroke.set_visible(False)
+        for group in [None] if groups is None else np.unique(groups).tolist():
+            for hollow in False, True:
+                mine = is_hollow == hollow
+                if len(some := points[mine if groups is None else mine & (groups == group)]):
+                    self._plot.place(self._stroke(group, hollow, size), some)
+
+    def _stroke(self, group: int | None, hollow: bool, size: float) -> Stroke:
+        plot, kind = self._plot, (group, hollow)
+        if kind not in self._strokes:
+            self._strokes[kind] = plot.add_line(self._layer)
+            plot.put_over(self._layer, self._strokes[kind], self._strokes[None, hollow])
+        if self._sizes.get(kind) != size:
+            self._sizes[kind] = size
+            self._strokes[kind].set(**plot.look.dots(size + hollow, hollow=hollow, group=group))
+        return self._strokes[kind]
+
+
+def groups_of(scene: Scene, points: Indices) -> Codes | None:
+    """None where nothing is coloured."""
+    return scene.groups_of(points) if scene.group_names else None
 
 
 class Density:
@@ -51,7 +79,7 @@ class Density:
         self._counted: set[Block] = set()
         self._counts = np.zeros((1, 1))
 
-    def show(self, data: Dataset | None) -> None:
+    def show(self, data: Dataset | None, colour: str) -> None:
         self._image.set_visible(data is not None)
         if data is None:
             self._counted, self._grid = set(), ()
@@ -69,7 +97,7 @@ class Density:
         self._counted = blocks
         depth = np.log1p(self._counts) / np.log1p(max(self._counts.max(), 8))
         pixels = np.empty((up, across, 4), dtype=np.uint8)
-        pixels[..., :3] = np.multiply(to_rgb(plot.palette.points), 255)
+        pixels[..., :3] = np.multiply(to_rgb(colour), 255)
         pixels[..., 3] = np.where(self._counts > 0, 110 + 130 * depth, 0)
         self._image.set_data(pixels)
         self._image.set_extent((plot.x.low, plot.x.high, plot.y.low, plot.y.high))
@@ -85,7 +113,13 @@ class Density:
 
 
 def point_legend(plot: Plot, scene: Scene) -> list[tuple[str, dict[str, Any]]]:
-    legend = []
+    legend: list[tuple[str, dict[str, Any]]] = []
+    if scene.group_names and (colour := scene.experiment.spec.colour) is not None:
+        title = plot.say.text(scene.experiment.table.fields[colour].column.title)
+        legend.append((f"{shortened(title, 120)}:", {"linestyle": "none"}))
+        room = 130 if len(scene.group_names) <= 6 else 60
+        for code, name in enumerate(scene.group_names):
+            legend.append((shortened(name, room), plot.look.dots(8, group=code)))
     if scene.analysis.split:
         legend.append((plot.say("plot.training"), plot.look.dots(8)))
         legend.append((plot.say("plot.held_out"), plot.look.dots(9, hollow=True)))
@@ -95,19 +129,30 @@ def point_legend(plot: Plot, scene: Scene) -> list[tuple[str, dict[str, Any]]]:
 
 
 class Highlights:
-    """Rings round the selected points, and round those of the present batch."""
+    """Crosses for rows left out. Rings round what is selected, and round the present batch."""
 
     MOST = 300
 
     def __init__(self, plot: Plot, layer: Layer) -> None:
         self._plot = plot
+        self.crosses = plot.add_line(layer, **plot.look.crosses())
         self._batch = plot.add_line(layer, **plot.look.rings(plot.palette.descent, 18))
-        self._selected = plot.add_line(layer, **plot.look.rings(plot.palette.text, 14))
+        self.selected = plot.add_line(layer, **plot.look.rings(plot.palette.text, 14))
 
-    def show(self, scene: Scene, locate: Callable[[Array], Array]) -> None:
-        """`locate` turns rows of the data into places on the plot."""
-        for rings, indices in (self._batch, scene.batch), (self._selected, scene.selection):
-            if indices is None or not len(indices):
-                self._plot.place(rings, None)
-            else:
-                self._plot.place(rings, locate(scene.data.take(indices[: self.MOST])))
+    def show(self, scene: Scene, locate: Locate) -> None:
+        def places(points: Indices | None) -> Array:
+            if points is None or not len(points):
+                return NOWHERE
+            return locate(scene.data.take(points[: self.MOST]))
+
+        plot, selected = self._plot, places(scene.selection)
+        rows, terms = scene.left_out
+        every = 1 + len(rows) // MOST_SAMPLED
+        rows, terms = rows[::every], terms[::every]
+        plot.crosses = (rows, locate(terms)) if len(rows) else (NO_POINTS, NOWHERE)
+        if len(rows) and len(chosen := scene.selected_rows):
+            nearest = chosen[np.searchsorted(chosen, rows).clip(max=len(chosen) - 1)]
+            selected = np.concatenate([selected, plot.crosses[1][nearest == rows]])
+        plot.place(self.crosses, plot.crosses[1])
+        plot.place(self._batch, places(scene.batch))
+        plot.place(self.selected, selected)

@@ -6,14 +6,25 @@ import numpy as np
 
 from engine.maths.dataset import Array
 from engine.maths.line import Line
-from engine.maths.sampling import spread_evenly
+from engine.maths.sampling import from_each, spread_evenly
 from engine.state import motion
 from engine.state.display import Viewport
 from engine.state.scene import Scene
-from gui.plots.cloud import MOST_DOTS, MOST_HOLLOW, Density, Dots, Highlights, point_legend
+from gui.plots.cloud import (
+    MOST_DOTS,
+    MOST_HOLLOW,
+    Density,
+    Dots,
+    Highlights,
+    dot_size,
+    groups_of,
+    point_legend,
+)
 from gui.plots.flat import FlatPlot
+from gui.plots.groups import GroupLines
+from gui.plots.hover import Hover
 from gui.plots.look import PIN_MARKERS, Look
-from gui.plots.overlays import Beyond, Errors, Hover
+from gui.plots.overlays import Beyond, Errors
 from gui.plots.plot import NOWHERE, Paper
 from gui.plots.ticks import Axis
 from gui.plots.traces import FadingLines, trace
@@ -40,11 +51,12 @@ class DataPlot(FlatPlot):
         corner = {"transform": on_axes, "ha": "right", "va": "bottom", "plate": plate}
         self._note = self.add_text(still, 8.5, color=palette.muted, **corner)
 
+        self.group_lines = GroupLines(self)
         self.fading = FadingLines(self, palette.descent, self._trace)
         self.errors = Errors(self)
         self._pins = [self.add_line(moving, **look.pin(k)) for k in range(len(PIN_MARKERS))]
         self._line = self.add_line(moving, solid_capstyle="butt")
-        self._dots, self._highlights = Dots(self, moving), Highlights(self, moving)
+        self._dots, self.highlights = Dots(self, moving), Highlights(self, moving)
         self._handles = self.add_line(moving, **look.rings(palette.guess, 11))
         self._handles.set(marker="s", markerfacecolor=palette.background, markeredgewidth=2.4)
         self._probe = self.add_line(moving, color=palette.text, linewidth=1, linestyle=(0, (2, 2)))
@@ -55,16 +67,17 @@ class DataPlot(FlatPlot):
 
     def update(self, scene: Scene) -> None:
         self.data = scene.data
-        view, (x, y) = scene.display.viewport, scene.data.columns
+        view = scene.display.viewport
+        x, y = ("" if self.has_pickers else self.say.text(c.label) for c in scene.data.columns)
         self.set_frame(
-            Axis(view.left, view.right, self.say.text(x.label)),
-            Axis(view.bottom, view.top, self.say.text(y.label)),
+            Axis(view.left, view.right, x),
+            Axis(view.bottom, view.top, y),
             self._legend(scene),
             held=scene.held,
         )
         found, method = scene.analysis, scene.experiment.method
-        fixed = scene.data, found.fit, found.mae_line, method, scene.target is None
-        if self.still.changed(self.framing, scene.display, *fixed):
+        fixed = scene.data, found.fit, found.mae_line, method, scene.target is None, found.groups
+        if self.still.changed(self.framing, scene.display, scene.experiment.spec, *fixed):
             self._update_still(scene)
         if self.moving.changed(self.framing, scene, self.cursor):
             self._update_moving(scene)
@@ -88,16 +101,19 @@ class DataPlot(FlatPlot):
         fixed = (name for name, line in self._fixed_lines(scene).items() if line)
         meanings = [scene.experiment.method, *fixed]
         lines = [(self.say(f"plot.line.{name}"), self.look.line(name)) for name in meanings]
-        return (lines if len(lines) > 1 else []) + point_legend(self, scene)
+        return (lines if len(lines) > 1 or scene.analysis.groups else []) + point_legend(
+            self, scene
+        )
 
     def _update_still(self, scene: Scene) -> None:
         lines = self._fixed_lines(scene)
         for name, artist in ("ols", self._ols), ("mean", self._mean), ("mae", self._mae):
             self.place(artist, self._trace(lines[name]))
+        self.group_lines.show(scene)
         style = self.look.line(scene.experiment.method)
         self._line.set(**style)
         self._gone.set_color(style["color"])
-        invitation = "" if scene.data.n else self.say("plot.invitation")
+        invitation = "" if scene.data.n or scene.display.locked else self.say("plot.invitation")
         self.write(self._invitation, invitation, (0.5, 0.55))
 
         notes = [
@@ -111,15 +127,22 @@ class DataPlot(FlatPlot):
         """Returns the note that a density needs."""
         data, split = scene.data, scene.analysis.split
         is_dense = data.n > MOST_DOTS
-        self._density.show(data if is_dense else None)
+        ink = self.palette.border if scene.group_names else self.palette.points
+        self._density.show(data if is_dense else None, ink)
         shown, hidden = (
             (self._dots, self._many) if data.n <= _DOTS_ON_TOP else (self._many, self._dots)
         )
         hidden.show(NOWHERE)
+        if is_dense and scene.group_names:
+            some = from_each(scene.groups_of(np.arange(data.n)), MOST_HOLLOW)
+            shown.show(data.take(some), scene.is_held_out(some), 6, scene.groups_of(some))
+            return self.say("plot.density_in_groups")
         if is_dense:
             shown.show(spread_evenly(split.test, MOST_HOLLOW) if split else NOWHERE, held_out=True)
         else:
-            shown.show(data.rows, scene.is_held_out(np.arange(data.n)))
+            every = np.arange(data.n)
+            size = max(dot_size(data.n), 5 * bool(scene.group_names))  # for shapes to be told apart
+            shown.show(data.rows, scene.is_held_out(every), size, groups_of(scene, every))
         return self.say("plot.density") if is_dense else ""
 
     def _trace(self, line: Line | None, least: int = 2) -> Array:
@@ -139,7 +162,7 @@ class DataPlot(FlatPlot):
             every = slice((2 + position) * len(points) // 20, None, len(points) * 3 // 10)
             if artist.get_markevery() != every:
                 artist.set_markevery(every)
-        self._highlights.show(scene, lambda rows: rows)
+        self.highlights.show(scene, lambda rows: rows)
         self.errors.show(scene, line)
         self._mark_if_gone(places)
         self.handles = self._handles_of(scene)
@@ -150,7 +173,7 @@ class DataPlot(FlatPlot):
         self.place(
             self._probe, corner and [[corner[0], self.y.low], corner, [self.x.low, corner[1]]]
         )
-        self.hover.show(scene)
+        self.hover.show(scene, lambda rows: rows)
 
     def _mark_if_gone(self, places: Array) -> None:
         """Also for a line so steep that it is a mere upright stroke."""

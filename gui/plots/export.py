@@ -52,7 +52,9 @@ class Sheet:
 
     def show(self, scene: Scene) -> None:
         scene, say, main = (
-            replace(scene, selection=NO_POINTS, hovered=None),
+            replace(
+                scene, selection=NO_POINTS, hovered=None, selected_rows=NO_POINTS, hovered_row=None
+            ),
             self._look.say,
             self.plots[0],
         )

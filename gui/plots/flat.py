@@ -10,13 +10,12 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from gui.plots.label import Label
+from gui.plots.legend import Entries, Legend
 from gui.plots.look import Look
 from gui.plots.plot import Paper, Plot, segments, shortened
-from gui.plots.stroke import Stroke
 from gui.plots.ticks import CHARACTER, Axis
 
-Legend = Sequence[tuple[str, dict[str, Any]]]  # each entry's label, and the style of its line
-_TICK, _LEGEND_ROW, _SWATCH, _GAP = 3, 14, 22, 12  # points, as are all lengths here
+_TICK = 3  # points, as are all lengths here
 
 
 class FlatPlot(Plot):
@@ -32,16 +31,16 @@ class FlatPlot(Plot):
         self._rulers = self.add_line(self.frame, color=palette.border, lw=0.8, **self._on_paper)
         self.x_title = self.add_text(self.frame, ha="center", va="bottom", **self._on_paper)
         self.y_title = self.add_text(self.frame, rotation=90, va="center", **self._on_paper)
-        self._pools: dict[str, list[Label]] = {"x": [], "y": [], "legend": []}
-        self._swatches: list[Stroke] = []
+        self._pools: dict[str, list[Label]] = {"x": [], "y": []}
+        self._legend_box = Legend(self, self.frame)
 
-    def set_frame(self, x: Axis, y: Axis, legend: Legend = (), *, held: bool = False) -> None:
+    def set_frame(self, x: Axis, y: Axis, legend: Entries = (), *, held: bool = False) -> None:
         names, settling = [name for name, _ in legend], self._margin_held and not held
         if not self.frame.changed(x, y, names, self.size, self.figure.dpi) and not settling:
             return
         self.frame.dirty, self._margin_held, self.framing = True, held, self.framing + 1
         width, height = self.size
-        bottom, top = 32 if x.label else 20, height - 6 - self._set_legend(legend)
+        bottom, top = 32 if x.label else 20, height - 6 - self._legend_box.show(legend)
         y_marks = y.marks(top - bottom, across=False)
         y_labels = self._labels("y", [text for _, text in y_marks], ha="right", va="center")
         if not held or not self._left_margin:  # the plot must not slide under the pointer
@@ -86,40 +85,3 @@ class FlatPlot(Plot):
         for position, label in enumerate(labels):
             self.write(label, texts[position] if position < len(texts) else "")
         return labels[: len(texts)]
-
-    def _set_legend(self, entries: Legend) -> float:
-        """Above the axes, where it covers nothing, from the right. Returns the height it takes."""
-        for old in self._swatches:
-            self.remove(self.frame, old)
-        self._swatches = [
-            self.add_line(self.frame, **style, **self._on_paper) for _, style in entries
-        ]
-        labels = self._labels(
-            "legend", [name for name, _ in entries], color=self.palette.text, va="center"
-        )
-        reaches = [
-            _SWATCH / (3 if line.get_linestyle() == "None" else 1) for line in self._swatches
-        ]
-        lengths = [
-            r + 4 + label.width(self.figure.dpi) + _GAP
-            for r, label in zip(reaches, labels, strict=True)
-        ]
-        (width, height), rows = self.size, _wrapped(lengths, self.size[0])
-        for number, row in enumerate(rows, 1):
-            x, y = width - sum(lengths[k] for k in row), height + 4 - number * (_LEGEND_ROW - 1)
-            for k in row:
-                across = np.linspace(x, x + reaches[k], 3)
-                self._swatches[k].points = np.column_stack([across / width, [y / height] * 3])
-                self._swatches[k].set(markevery=[1], visible=True)
-                labels[k].set_position(((x + reaches[k] + 4) / width, y / height))
-                x += lengths[k]
-        return len(rows) * _LEGEND_ROW
-
-
-def _wrapped(lengths: Sequence[float], room: float) -> list[list[int]]:
-    rows: list[list[int]] = []
-    for position, length in enumerate(lengths):
-        if not rows or sum(lengths[k] for k in rows[-1]) + length > room:
-            rows.append([])
-        rows[-1].append(position)
-    return rows

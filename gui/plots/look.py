@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from engine.table.groups import NO_GROUP
 from engine.teaching.catalog import Catalog
 from gui.plots.fonts import hangul_font
 
 PIN_MARKERS = "^Dvs"
 PIN_GLYPHS = "▲◆▼■"
+_GROUP_MARKERS = "o^sDvP<>ph"  # with the seven colours, no two of 20 groups look alike
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Palette:
     mae: str
     alarm: str
     pins: tuple[str, ...]
+    groups: tuple[str, ...]
     hill: str  # the loss map shades from this down to the background
     lands: str  # these three paint a slider's track
     unfinished: str
@@ -45,6 +48,7 @@ LIGHT = Palette(
     mae="#7a5a00",
     alarm="#b3261e",
     pins=("#5b6470", "#b3266e", "#00707d", "#7a5a00"),
+    groups=("#c74e00", "#007c91", "#a3238e", "#6b6b00", "#3f3d8f", "#b3202c", "#5c4033"),
     hill="#b4c4d6",
     lands="#4db88e",
     unfinished="#c5ccd6",
@@ -64,6 +68,7 @@ DARK = Palette(
     mae="#e6c75a",
     alarm="#ff8f87",
     pins=("#b9c2cd", "#ff8fc4", "#5fd6e3", "#e6c75a"),
+    groups=("#ff9a4d", "#4dd0e1", "#f48fdb", "#d4d45a", "#aaa7ff", "#ff7b85", "#d2b49c"),
     hill="#485a70",
     lands="#3fae83",
     unfinished="#687382",
@@ -97,11 +102,27 @@ class Look:
         color, marker = self.palette.pins[position], PIN_MARKERS[position]
         return {"color": color, "linewidth": 1.4, "marker": marker, "markersize": 6}
 
-    def dots(self, size: float = 9, *, hollow: bool = False) -> dict[str, Any]:
-        ink, paper = self.palette.points, self.palette.background
+    def group_colour(self, group: int) -> str:
+        return self.palette.groups[group % len(self.palette.groups)]
+
+    def crosses(self) -> dict[str, Any]:
+        """Rows that are left out."""
+        faint = {"color": self.palette.muted, "alpha": 0.7, "markeredgewidth": 1.3}
+        return {"linestyle": "none", "marker": "x", "markersize": 7, **faint}
+
+    def dots(
+        self, size: float = 9, *, hollow: bool = False, group: int | None = None
+    ) -> dict[str, Any]:
+        """A group has a shape as well as a colour. Points of NO_GROUP are small and grey."""
+        ink, paper, marker = self.palette.points, self.palette.background, "o"
+        if group == NO_GROUP:
+            ink, marker = self.palette.muted, "."
+        elif group is not None:
+            ink, marker = self.group_colour(group), _GROUP_MARKERS[group % len(_GROUP_MARKERS)]
+            size *= {"o": 1, "s": 0.92, "D": 0.85}.get(marker, 1.2)  # to weigh the same
         return {
             "linestyle": "none",
-            "marker": "o",
+            "marker": marker,
             "markersize": size * (0.85 if hollow else 1),
             "markerfacecolor": paper if hollow else ink,
             "markeredgecolor": ink if hollow else paper,

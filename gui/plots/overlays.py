@@ -1,4 +1,4 @@
-"""What is laid over the data plot: the errors, the prediction, and a point's own values."""
+"""What is laid over the data plot: the errors, and where a prediction extrapolates."""
 
 from typing import Any
 
@@ -10,7 +10,6 @@ from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.maths.sampling import spread_evenly
 from engine.state.scene import Scene
-from engine.teaching.numbers import show, show_exact
 from gui.plots.plot import NOWHERE, Layer, Plot, segments
 
 _ALL_RESIDUALS, _SAMPLE = 100, 30
@@ -37,6 +36,7 @@ class Errors:
         self._plot, self._points = plot, NOWHERE
         self.squares = _add_shape(plot, plot.moving, linewidth=0.8)
         self.residuals = plot.add_line(plot.moving, solid_capstyle="butt")
+        self.selected = plot.add_line(plot.moving, color=plot.palette.text, linewidth=2)
 
     def plan(self, scene: Scene, color: str) -> str:
         """Returns the note that a sample needs."""
@@ -52,12 +52,21 @@ class Errors:
         self.residuals.set(**(_HAIRLINE if len(self._points) >= _SAMPLE else _STROKE))
         return self._plot.say("plot.some_residuals", count=most) if data.n > most else ""
 
+    def _feet(self, points: Array, line: Line | None) -> Array:
+        feet, reach = points.copy(), 50 * (self._plot.y.high - self._plot.y.low)
+        if line and len(points):
+            feet[:, 1] = line.predict(points[:, :1]).clip(
+                points[:, 1] - reach, points[:, 1] + reach
+            )
+        return feet
+
     def show(self, scene: Scene, line: Line | None) -> None:
         plot, points = self._plot, self._points if line else NOWHERE
-        feet, span = points.copy(), plot.high - plot.low
-        if line and len(points):
-            heights, reach = line.predict(points[:, :1]), 50 * span[1]
-            feet[:, 1] = heights.clip(points[:, 1] - reach, points[:, 1] + reach)
+        feet, span = self._feet(points, line), plot.high - plot.low
+        self.selected.set_visible(False)
+        if line and scene.display.residuals and len(scene.selection):
+            chosen = scene.data.take(scene.selection[:_SAMPLE])
+            plot.place(self.selected, segments(chosen, self._feet(chosen, line)))
         plot.place(self.residuals, segments(points, feet) if scene.display.residuals else None)
         self.squares.set_visible(scene.display.squares and len(points) > 0)
         if self.squares.get_visible():  # square on screen, and lying toward the middle
@@ -84,28 +93,3 @@ class Beyond:
         inner, outer = [[first, y.low], [last, y.low]], [[x.low, y.high], [x.high, y.high]]
         self.shade.set_path(_boxes(np.array(inner), np.array(outer)))
         return self._plot.say("plot.beyond")
-
-
-class Hover:
-    """The values of the point under the pointer, on its side toward the middle of the plot."""
-
-    def __init__(self, plot: Plot) -> None:
-        self._plot = plot
-        plate = {"facecolor": plot.palette.background, "edgecolor": plot.palette.border, "pad": 2}
-        self.label = plot.add_text(plot.moving, plate=plate)
-
-    def show(self, scene: Scene) -> None:
-        plot, index = self._plot, scene.hovered
-        if index is None or index >= scene.data.n:
-            plot.write(self.label, "")
-            return
-        row = scene.data.take([index])
-        words = f"x = {show_exact(row[0, 0])},  y = {show_exact(row[0, 1])}"
-        if score := scene.score:
-            with np.errstate(all="ignore"):
-                predicted, gap = score.line.predict(row[:, :1])[0], score.line.residuals(row)[0]
-            words += "\n" + plot.say("plot.hover", predicted=show(predicted), residual=show(gap))
-        right, high = row[0] > (plot.low + plot.high) / 2
-        self.label.set(ha="right" if right else "left", va="top" if high else "bottom")
-        nudge = np.where([right, high], -9, 9) * plot.figure.dpi / 72
-        plot.write(self.label, words, plot.from_pixels(plot.to_pixels(row[0]) + nudge).tolist())

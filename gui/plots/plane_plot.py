@@ -11,7 +11,9 @@ from engine.maths.sampling import with_outliers
 from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
-from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size
+from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, groups_of, point_legend
+from gui.plots.hover import Hover
+from gui.plots.legend import Legend
 from gui.plots.look import PIN_MARKERS, Look
 from gui.plots.plot import NOWHERE, Paper, segments
 from gui.plots.space import SpacePlot
@@ -34,6 +36,7 @@ class PlanePlot(SpacePlot):
         self._probe = self.add_line(moving, color=self.palette.text, linestyle=(0, (2, 2)))
         self._probe.set(linewidth=1, marker="D", markevery=[1], markersize=7)
         self._gone = self.add_text(moving, 10, weight="bold", ha="center", **top)
+        self._legend, self.hover = Legend(self, self.still), Hover(self)
 
     def update(self, scene: Scene) -> None:
         descending = scene.experiment.method == "gd"
@@ -53,6 +56,8 @@ class PlanePlot(SpacePlot):
             data = scene.data
             self._indices = indices = with_outliers(data, scene.analysis.fit, MOST_SAMPLED)
             self._rows, self._held_out = data.take(indices), scene.is_held_out(indices)
+            self._groups = groups_of(scene, indices)
+            self._legend.show(point_legend(self, scene) if scene.group_names else [], below=14)
             target = scene.target if scene.display.ols_line else None
             self.place(self._ols, self._outline(target.line if target else None))
             style = self.look.line(scene.experiment.method)
@@ -81,12 +86,14 @@ class PlanePlot(SpacePlot):
         places, size = self.project(rows), dot_size(len(rows))
         self.data, self.pickable = scene.data, (self._indices, places)
         above = rows[:, 2] >= feet[:, 2]  # seen from above, the plane tints what is under it
-        self._behind.show(places[~above], self._held_out[~above], size)
-        self._in_front.show(places[above], self._held_out[above], size)
+        for dots, mine in (self._behind, ~above), (self._in_front, above):
+            groups = None if self._groups is None else self._groups[mine]
+            dots.show(places[mine], self._held_out[mine], size, groups)
         some = np.flatnonzero(~self._held_out)[:: 1 + len(rows) // (_MOST_RESIDUALS + 1)]
         strokes = segments(places[some], self.project(feet[some]))
         self.place(self._residuals, strokes if score and scene.display.residuals else None)
         self._highlights.show(scene, self.project)
+        self.hover.show(scene, self.project)
         guess = scene.prediction
         stem = [[*guess.x, height.low], [*guess.x, guess.y]] if guess else None
         self.place(self._probe, stem and self.project(stem))

@@ -48,7 +48,9 @@ class Plot(ABC):
         self.frame, self.still, self.moving = self.layers = Layer(0), Layer(1), Layer(2)
         self.set_limits(Axis(0, 1), Axis(0, 1))
         self.data: Dataset | None = None  # whose points can be picked
-        self.pickable: tuple[Indices, Array] = NO_POINTS, NOWHERE  # rows, and where they are
+        self.pickable: tuple[Indices, Array] = NO_POINTS, NOWHERE  # points, and where they are
+        self.crosses: tuple[Indices, Array] = NO_POINTS, NOWHERE  # the same for rows left out
+        self.has_pickers = False  # whether widgets beside it name the columns on its axes
         self.framing = 0  # counts changes to the frame, which move everything on it
         self.axes.set_axis_off()
 
@@ -64,10 +66,17 @@ class Plot(ABC):
 
     def add(self, layer: Layer, artist: A) -> A:
         """Later artists draw over earlier ones."""
-        artist.set_zorder(layer.depth)
+        artist.set_zorder(layer.artists[-1].get_zorder() if layer.artists else layer.depth)
         layer.artists.append(self.axes.add_artist(artist))
         artist.stale_callback = None  # the layers keep track of that
         return artist
+
+    def put_over(self, layer: Layer, artist: Artist, other: Artist) -> None:
+        """For one that was added late, and belongs just over `other`."""
+        layer.artists.remove(artist)
+        layer.artists.insert(layer.artists.index(other) + 1, artist)
+        for place, each in enumerate(layer.artists):
+            each.set_zorder(layer.depth + place / 1e6)
 
     def add_line(self, layer: Layer, **style: Any) -> Stroke:
         return self.add(layer, Stroke(**style))
@@ -111,8 +120,16 @@ class Plot(ABC):
             artist.stale = True
 
     def nearest(self, pixel: Array, reach: float) -> int | None:
-        """The row of the data that is drawn within `reach` pixels of `pixel`."""
-        indices, places = self.pickable
+        """The point that is drawn within `reach` pixels of `pixel`."""
+        return self._nearest_of(*self.pickable, pixel, reach)
+
+    def nearest_cross(self, pixel: Array, reach: float) -> int | None:
+        """Likewise, the row that is left out."""
+        return self._nearest_of(*self.crosses, pixel, reach)
+
+    def _nearest_of(
+        self, indices: Indices, places: Array, pixel: Array, reach: float
+    ) -> int | None:
         with np.errstate(all="ignore"):
             distances = np.nan_to_num(np.hypot(*(self.to_pixels(places) - pixel).T), nan=np.inf)
         return int(indices[distances.argmin()]) if distances.min(initial=np.inf) <= reach else None

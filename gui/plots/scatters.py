@@ -10,8 +10,9 @@ from engine.maths.sampling import with_outliers
 from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
-from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, point_legend
+from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, groups_of, point_legend
 from gui.plots.flat import FlatPlot
+from gui.plots.hover import Hover
 from gui.plots.look import Look
 from gui.plots.loss_space import SteadyBox
 from gui.plots.plot import Paper
@@ -19,7 +20,7 @@ from gui.plots.ticks import Axis
 
 
 class _Scatter(FlatPlot):
-    LARGEST_DOT = 9.0
+    LARGEST_DOT, NAMES_ROWS = 9.0, True
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
@@ -30,6 +31,7 @@ class _Scatter(FlatPlot):
         self._dots, self._highlights = Dots(self, self.moving), Highlights(self, self.moving)
         plate = {"facecolor": self.palette.background, "edgecolor": "none", "alpha": 0.85}
         self._gone = self.add_text(self.moving, 9, plate=plate, **corner | {"va": "top"})
+        self.hover = Hover(self)
         self._planned: tuple[object, ...] = ()
 
     @abstractmethod
@@ -43,6 +45,7 @@ class _Scatter(FlatPlot):
         if (plan := (scene.analysis, scene.held, self.size)) != self._planned:
             self._indices = indices = with_outliers(scene.data, scene.analysis.fit, MOST_SAMPLED)
             self._rows, self._held_out = scene.data.take(indices), scene.is_held_out(indices)
+            self._groups = groups_of(scene, indices)
             self._planned, self._perfect = plan, self._frame(scene)
         if self.still.changed(self.framing, scene.analysis):
             self.place(self._ideal, self._perfect)
@@ -57,7 +60,10 @@ class _Scatter(FlatPlot):
         with np.errstate(all="ignore"):
             places = self._places(self._rows, line)
             self._highlights.show(scene, lambda rows: self._places(rows, line))
-        self._dots.show(places, self._held_out, min(dot_size(len(places)), self.LARGEST_DOT))
+        size = min(dot_size(len(places)), self.LARGEST_DOT)
+        self._dots.show(places, self._held_out, size, self._groups)
+        if self.NAMES_ROWS:
+            self.hover.show(scene, lambda rows: self._places(rows, line))
         self.data, self.pickable = scene.data, (self._indices, places)
         outside = int(((places < self.low) | (places > self.high)).any(axis=1).sum())
         words = self.say("plot.out_of_view", count=outside) if outside else ""
@@ -86,7 +92,7 @@ class PredictedPlot(_Scatter):
 class ResidualPlot(_Scatter):
     """y − ŷ against x, or against ŷ where there are several features."""
 
-    LARGEST_DOT = 6.5
+    LARGEST_DOT, NAMES_ROWS = 6.5, False  # the main plot does
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)

@@ -1,4 +1,4 @@
-"""On the data plot: click adds, drag moves, and dragging empty space pans."""
+"""On the data plot: click adds, drag moves, and dragging empty space pans. Locked, it selects."""
 
 from dataclasses import replace
 
@@ -7,6 +7,7 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.state import edits
+from engine.state.probing import move_probe
 from gui.plots.data_plot import DataPlot
 from gui.pointers.pointer import Drag, Pointer
 
@@ -16,6 +17,10 @@ _NUDGES = 50  # to cross the plot
 
 class DataPointer(Pointer):
     plot: DataPlot
+
+    @property
+    def _may_edit(self) -> bool:
+        return not self.workspace.display.locked and self.workspace.experiment.data.d == 1
 
     def _handle_at(self, at: Array) -> int | None:
         distances = np.hypot(*(self.plot.to_pixels(self.plot.handles) - at).T)
@@ -35,12 +40,12 @@ class DataPointer(Pointer):
         workspace = self.workspace
         if (handle := self._handle_at(at)) is not None:
             return self._swing(self.plot.handles[1 - handle], side=2 * handle - 1)
-        if (index := self.point_at(at)) is not None:
+        if self._may_edit and (index := self.point_at(at)) is not None:
             workspace.selection.select([index])
             offset = self.plot.to_pixels(workspace.experiment.data.take([index])[0]) - at
             return lambda to: self._move(index, to + offset)
         if self._is_on_probe(at):
-            return lambda to: workspace.show(probe=(float(self.value_at(to)[0]),))
+            return lambda to: move_probe(workspace, float(self.value_at(to)[0]))
         start, scale = (
             workspace.display.viewport,
             (self.plot.high - self.plot.low) / self.plot.axes.bbox.size,
@@ -65,19 +70,21 @@ class DataPointer(Pointer):
         return drag
 
     def click(self, at: Array) -> None:
-        taken = self._handle_at(at) is not None or self.point_at(at) is not None
-        if not taken and self.workspace.experiment.data.d == 1:
+        if self._handle_at(at) is not None:
+            return
+        if self._may_edit and self.row_at(at) is None:
             self.workspace.edit(edits.add_points(self.workspace.experiment, self.value_at(at)))
+        else:
+            super().click(at)
 
     def hover(self, at: Array) -> str:
-        index = self.point_at(at)
-        self.workspace.selection.hover(index)
-        if index is not None or self._handle_at(at) is not None:
+        on_row = super().hover(at)
+        movable = on_row and self._may_edit and self.workspace.scene.hovered is not None
+        if movable or self._handle_at(at) is not None:
             return "fleur"
-        return "sb_h_double_arrow" if self._is_on_probe(at) else "crosshair" * self.is_inside(at)
-
-    def leave(self) -> None:
-        self.workspace.selection.hover(None)
+        if not on_row and self._is_on_probe(at):
+            return "sb_h_double_arrow"
+        return on_row or "crosshair" * (self._may_edit and self.is_inside(at))
 
     def wheel(self, notches: float, at: Array) -> None:
         if self.is_inside(at) and not self.workspace.history.held:
@@ -93,18 +100,20 @@ class DataPointer(Pointer):
 
     def nudge(self, way: Array) -> None:
         workspace, stride = self.workspace, way * self.plot.axes.bbox.size / _NUDGES
-        if len(workspace.selection.indices) == 1 and workspace.experiment.data.d == 1:
+        if not self._may_edit:
+            return
+        if len(workspace.selection.indices) == 1:
             index = int(workspace.selection.indices[0])
             row = workspace.experiment.data.take([index])[0]
             moved = np.where(way != 0, self.value_at(self.plot.to_pixels(row) + stride), row)
             workspace.edit(edits.move_point(workspace.experiment, index, moved))
-            self.workspace.selection.hover(index)
+            workspace.selection.hover(int(workspace.selection.rows[0]))
         else:
             x, y = self.value_at(self._cross() + stride).tolist()
             self.plot.cursor = x, y
 
     def enter(self) -> None:
-        if self.workspace.experiment.data.d == 1:
+        if self._may_edit:
             x, y = self.value_at(self._cross()).tolist()
             self.plot.cursor = x, y
             self.workspace.edit(edits.add_points(self.workspace.experiment, [x, y]))
@@ -112,7 +121,6 @@ class DataPointer(Pointer):
     def select_next(self, way: int) -> None:
         super().select_next(way)
         self.plot.cursor = None
-        self.workspace.selection.hover(next(iter(self.workspace.selection.indices.tolist()), None))
 
     def blur(self) -> None:
         self.plot.cursor = None

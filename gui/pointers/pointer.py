@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.maths.dataset import Array
 from engine.rounding import round_to_about
-from engine.state import edits
+from engine.state import table_edits
 from engine.state.workspace import Workspace
 
 Drag = Callable[[Array], None]
@@ -28,14 +28,16 @@ class Pointer:
         return None
 
     def click(self, at: Array) -> None:
-        index = self.point_at(at)
-        self.workspace.selection.select([] if index is None else [index])
+        row = self.row_at(at)
+        self.workspace.selection.select_rows([] if row is None else [row])
 
     def hover(self, at: Array) -> str:
         """Returns the name of the cursor to show."""
-        return "" if self.point_at(at) is None else "hand2"
+        self.workspace.selection.hover(row := self.row_at(at))
+        return "" if row is None else "hand2"
 
-    def leave(self) -> None: ...
+    def leave(self) -> None:
+        self.workspace.selection.hover(None)
 
     def blur(self) -> None: ...
 
@@ -66,6 +68,13 @@ class Pointer:
         if not (self.is_inside(at) and self.plot.data is self.workspace.experiment.data):
             return None
         return self.plot.nearest(at, self.reach)
+
+    def row_at(self, at: Array) -> int | None:
+        """That of a point, or else of a cross."""
+        if (index := self.point_at(at)) is not None:
+            return int(self.workspace.experiment.design.rows_of([index])[0])
+        is_current = self.is_inside(at) and self.plot.data is self.workspace.experiment.data
+        return self.plot.nearest_cross(at, self.reach) if is_current else None
 
     def press(self, at: Array) -> None:
         self.let_go()
@@ -102,16 +111,23 @@ class Pointer:
         self._pressed_at, self._drag, self._dragging = None, None, False
 
     def secondary(self, at: Array) -> None:
-        if (index := self.point_at(at)) is not None:
-            self.workspace.edit(edits.remove_points(self.workspace.experiment, [index]))
-            self.leave()
+        """Behind the lock no row is removed: it is left out, or taken back."""
+        workspace, row = self.workspace, self.row_at(at)
+        if row is None:
+            return
+        if self.point_at(at) is None:
+            workspace.edit(table_edits.take_back(workspace.experiment, [row]))
+        elif workspace.display.locked:
+            workspace.edit(table_edits.leave_out(workspace.experiment, [row]))
+        else:
+            workspace.edit(table_edits.remove_rows(workspace.experiment, [row]))
 
     def select_next(self, way: int) -> None:
-        selection, n = self.workspace.selection.indices, self.workspace.experiment.data.n
+        selection, n = self.workspace.selection, self.workspace.experiment.data.n
         if n:
-            self.workspace.selection.select(
-                [(selection[0] + way if len(selection) else min(way, 0)) % n]
-            )
+            points = selection.indices
+            selection.select([(points[0] + way if len(points) else min(way, 0)) % n])
+            selection.hover(int(selection.rows[0]))
 
 
 class TurningPointer(Pointer):

@@ -30,10 +30,10 @@ def foreign_writes(source):
 @pytest.mark.parametrize(
     "write",
     [
-        "kit.workspace.selection.hovered = 3",
+        "kit.workspace.selection.hovered_row = 3",
         "shelf.experiments += (left,)",
         "before, self.history.present = 1, 2",
-        "w.selection.indices[0] = 1",
+        "w.selection.rows[0] = 1",
         "workspace.display = display",
     ],
 )

@@ -89,7 +89,7 @@ class Learner(RuleBasedStateMachine):
         for point in way:
             self.workspace.edit(edits.move_point(self.now, 0, point))
         self.workspace.history.release()
-        assert self.workspace.history.past[-1] is before
+        assert self.now is before or self.workspace.history.past[-1] is before  # it may not move
 
     @precondition(lambda self: self.now.data.n)
     @rule(everything=st.sampled_from([False, False, False, True]))

@@ -98,7 +98,7 @@ class ValleyPanel:
             self._draw_valley(scale, stages, ink)
         count, found = len(offsets.past), self.places(np.hstack(offsets[1:]))
         places = Way(offsets.steps, found[:count], found[count], found[count + 1 :])
-        trail = drawn, with_next, np.delete(found, count, axis=0).tobytes()
+        trail = drawn, with_next, offsets.steps[-1], np.delete(found, count, axis=0).tobytes()
         if trail != self._trail:  # between steps, only the ball moves
             self._trail = trail
             self.hops.show(places, with_next=with_next)

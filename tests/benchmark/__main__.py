@@ -11,7 +11,7 @@ from tests.benchmark import headless
 from tests.benchmark.common import SIZES, write_points
 from tests.window.screen import use_virtual_screen
 
-IN_A_WINDOW = ("start", "play", "events", "blocking", "memory")
+IN_A_WINDOW = ("start", "play", "first_step", "race", "events", "blocking", "memory")
 PARTS = ("engine", "fit", *IN_A_WINDOW)
 
 

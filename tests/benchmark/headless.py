@@ -12,7 +12,7 @@ import numpy as np
 from engine.maths.dataset import Column, Dataset
 from engine.maths.least_squares import least_squares
 from engine.maths.mae_line import least_absolute
-from engine.maths.runs import descend
+from engine.maths.runs import start_run
 from engine.maths.settings import Descent
 from engine.state import edits
 from engine.state.analysis import analyse
@@ -43,7 +43,7 @@ def plain_loop(x, y, epochs):
 
 def whole_run(rows, epochs):
     """From the raw points to every epoch's W, b and MSE."""
-    run = descend(least_squares(Dataset.of(rows)), Descent(rate=0.002, epochs=epochs))
+    run = start_run(least_squares(Dataset.of(rows)), Descent(rate=0.002, epochs=epochs))
     steps = np.arange(epochs + 1)
     return run.theta_at(steps), run.mse_at(steps)
 
@@ -75,10 +75,10 @@ def _engine_work(n):
         ),
         "MAE line": lambda: least_absolute(known.fit),
         "hold-out, all ten degrees": lambda: analyse(replace(held_out, table=Table.of(rows))),
-        "mini-batch, Auto": lambda: descend(
+        "mini-batch, Auto": lambda: start_run(
             known.fit, Descent(optimizer="mini-batch", batch_size=max(2, n // 1000))
-        ),
-        "Adam, Auto": lambda: descend(known.fit, Descent(optimizer="adam")),
+        ).finish(),
+        "Adam, Auto": lambda: start_run(known.fit, Descent(optimizer="adam")).finish(),
     }
 
 

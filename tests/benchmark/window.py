@@ -13,6 +13,7 @@ from tkinter import filedialog
 
 import numpy as np
 
+from engine.maths.optimizers import OPTIMIZERS
 from engine.state import edits
 from gui.worker import favour_the_window
 from tests.benchmark.common import report
@@ -168,30 +169,65 @@ def turning(window, sample):
         )
 
 
+def first_step(path, n):
+    """From choosing an optimizer and pressing Play at once, until its line is drawn moving."""
+    window = opened(path, "--method", "gd", "--speed", "1000")
+    workspace, main = window.workspace, window.view()
+    for name in [*OPTIMIZERS][::-1]:
+        workspace.playhead.seek(0)
+        window.settle()
+        began = time.perf_counter()
+        workspace.edit(workspace.experiment.with_descent(optimizer=name))
+        window.kit.commands.run("play")
+        while not (workspace.is_analysed and workspace.playhead.step):
+            window.root.tk.dooneevent()
+        frames = main.frames
+        while main.frames == frames and not window.app.renderer.is_current:
+            window.root.tk.dooneevent()
+        seconds = time.perf_counter() - began
+        report(n, f"Play starts, {name}", f"{1000 * seconds:.0f} ms", seconds <= 0.1)
+
+
+def race(path, n):
+    window = opened(path, "--method", "gd")
+    window.kit.commands.run("race")
+    assert len(window.workspace.analysis.runs) == 4
+    for what, step in {"gliding": 0, "from epoch 20": 20}.items():
+        fps, cpu = frames_and_cpu(window, step=step)
+        report(n, f"four lanes, {what}", f"{fps:.0f} fps, {cpu:.1f} ms CPU a frame", fps >= 55)
+
+
 def events(path, n):
     window = opened(path, "--method", "gd")
     window.workspace.playhead.seek(30)
     window.settle()
     main, rng = window.view(), np.random.default_rng(1)
 
+    def until_shown():
+        """A long run may go on being computed."""
+        window.wait(lambda: window.workspace.is_analysed and window.app.renderer.is_current)
+
     def to_pixels(widget, sequence, x, y):
         """Until the X server has the data plot's new pixels, and then until all else is done."""
         frames, began = main.frames, time.perf_counter()
         window.send(widget, sequence, x, y)
+        while not window.workspace.is_analysed:
+            frames = main.frames
+            window.root.tk.dooneevent()
         while main.frames == frames and not window.app.renderer.is_current:
             window.root.tk.dooneevent()
         window.root.update_idletasks()
         window.root.winfo_pointerx()
         first = time.perf_counter() - began
-        window.settle()
+        until_shown()
         return first, time.perf_counter() - began
 
     def dragged(widget, stops):
         window.send(widget, "<Button-1>", *stops[0])
-        window.settle()
+        until_shown()
         times = [to_pixels(widget, "<B1-Motion>", *stop) for stop in stops[1:]]
         window.send(widget, "<ButtonRelease-1>", *stops[-1])
-        window.settle()
+        until_shown()
         return times
 
     def along(name, low, high):
@@ -199,6 +235,13 @@ def events(path, n):
         return dragged(
             slider, [(slider.winfo_width() * share, 12) for share in np.linspace(low, high, 61)]
         )
+
+    def rate_drag(optimizer="batch"):
+        workspace = window.workspace
+        workspace.edit(workspace.experiment.with_descent(optimizer=optimizer, rate=None))
+        workspace.playhead.put(30)
+        until_shown()
+        return along("rate_slider", 0.1, 0.85)
 
     def clicks():
         for x in np.linspace(90, main.winfo_width() - 40, 40):
@@ -215,12 +258,14 @@ def events(path, n):
             main, [(x, y), *(np.add((x, y), rng.uniform(8, 60, (60, 2))))]
         ),
         "scrub": lambda: along("timeline", 0.05, 0.95),
-        "rate drag": lambda: along("rate_slider", 0.1, 0.85),
+        "rate drag": rate_drag,
+        "rate drag, momentum": lambda: rate_drag("momentum"),
+        "rate drag, stochastic": lambda: rate_drag("stochastic"),
     }
     for what, measure in timed.items():
         first, whole = 1000 * np.percentile(measure(), 95, axis=0)
         figure = f"95% within {first:.1f} ms; side plots too, {whole:.0f} ms"
-        report(n, what, figure, first <= (16 if n <= 1000 else 50))
+        report(n, what, figure, first <= (16 if n <= 1000 or "rate" in what else 50))
 
 
 def blocking(path, n):

@@ -94,3 +94,12 @@ def test_unreadable_files_are_refused(read, tmp_path):
 def test_doubled_braces_are_shown_as_braces(read):
     lesson = read(EXAMPLE.replace("{mse:1}", "{{mse}}"))
     assert "now {mse}," in LessonPlayer(Workspace(), lesson).card(ENGLISH).text
+
+
+@pytest.mark.parametrize("upper", ["map", "bowl", "slice", "weights"])
+@pytest.mark.parametrize("lower", ["curve", "residuals", "degrees"])
+def test_a_lesson_can_name_every_plot_of_the_first_release(read, upper, lower):
+    named = f'setup = {{ upper_plot = "{upper}", lower_plot = "{lower}", '
+    workspace = Workspace()
+    LessonPlayer(workspace, read(EXAMPLE.replace("setup = { ", named, 1)))
+    assert (workspace.display.upper_plot, workspace.display.lower_plot) == (upper, lower)

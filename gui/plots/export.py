@@ -103,7 +103,10 @@ def save_animation(path: Path, scene: Scene, look: Look, progress: Progress = un
         compositor.draw()
         return Image.fromarray(compositor.pixels).convert("RGB")
 
-    colours = picture(steps[len(steps) // 4]).quantize(255, Image.Quantize.FASTOCTREE)
+    # From the whole run, since a valley turns green or red only late in it.
+    samples = [picture(steps[(len(steps) - 1) * quarter // 4]) for quarter in range(5)]
+    strip = Image.fromarray(np.vstack([np.asarray(sample) for sample in samples]))
+    colours = strip.quantize(255, Image.Quantize.FASTOCTREE)
 
     def frames() -> Iterator[Image.Image]:
         for done, step in enumerate(steps):

@@ -102,3 +102,19 @@ def test_exports_hold_the_view(tmp_path, view, palette, language):
                 colors = palette.pins[1], palette.descent, palette.pins[2]
                 quarters = [int(4 * np.median(where(image, color))) for color in colors]
                 assert quarters == [1, 2, 3]
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK], ids=["light", "dark"])
+@pytest.mark.parametrize("rate", [0.25, 1.002], ids=["lands", "diverges"])
+def test_an_animation_keeps_the_colours_that_come_only_at_its_end(tmp_path, palette, rate):
+    look = Look(Catalog(), palette)
+    scene = scene_at(descending(ROWS, standardize=True, rate=rate, epochs=14), 14, filled="upper")
+    save_image(tmp_path / "a.png", scene, look)
+    save_animation(tmp_path / "a.gif", scene, look)
+    with Image.open(tmp_path / "a.png") as picture, Image.open(tmp_path / "a.gif") as animation:
+        animation.seek(animation.n_frames - 1)
+        still, last = (
+            np.asarray(image.convert("RGB").resize((60, 45), Image.Resampling.BOX), int)
+            for image in (picture, animation)
+        )
+    assert np.percentile(abs(still - last).max(axis=2), 90) < 6

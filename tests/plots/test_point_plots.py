@@ -26,7 +26,7 @@ def test_a_residual_has_one_sign_on_hover_and_in_its_plot():
     assert dots(drawn("residuals", scene)) == approx(np.column_stack([ROWS[:, 0], residuals]))
     plot = drawn("data", scene)
     for index, residual in enumerate(residuals):
-        plot.update(replace(scene, hovered=index))
+        plot.update(replace(scene, hovered=index, hovered_row=index))
         shown = as_read(plot.hover.label.get_text().partition("y − ŷ = ")[2])
         assert float(shown) == approx(residual, rel=1e-3)
 

@@ -9,6 +9,8 @@ from engine.teaching.catalog import Catalog
 from gui.actions import experiment
 from gui.actions.appearance import Appearance
 from gui.actions.arguments import obey
+from gui.actions.columns import Columns
+from gui.actions.corrections import Corrections
 from gui.actions.course import Course
 from gui.actions.documents import Documents
 from gui.actions.exports import exporting
@@ -54,7 +56,8 @@ class App:
         memory = Memory(kit)
         self.appearance = Appearance(kit, memory, arguments.lang)
         self.documents = Documents(kit, memory)
-        imports = Imports(kit, self.documents)
+        self.columns, self.corrections = Columns(kit), Corrections(kit)
+        imports = Imports(kit, self.documents, self.corrections)
         self.sources = Sources(kit, memory, imports)
         self.course = Course(kit, memory)
         obey(arguments, kit, imports)
@@ -98,21 +101,29 @@ class App:
         rule.grid(row=1, column=0, columnspan=3, sticky="ew")
         self.readouts = Readouts(kit, root)
         self.readouts.grid(row=2, column=0, sticky="ew", padx=gap(12), pady=(gap(6), 0))
-        self.plots = PlotArea(kit, root)
+        self.plots = PlotArea(kit, root, self.columns)
         self.plots.grid(row=3, column=0, sticky="nsew", pady=(gap(4), 0))
         self.transport = Transport(kit, root)
         self.transport.grid(row=4, column=0, sticky="new", padx=gap(12), pady=(gap(2), 0))
-        kit.shown_if(self.transport, lambda: self.workspace.experiment.method == "gd")
+        kit.shown_if(
+            self.transport,
+            lambda: self.workspace.experiment.method == "gd" and not screen.table_wide,
+        )
         presentation = Presentation(kit, root)
         presentation.grid(row=4, column=2, rowspan=2, sticky="s", padx=gap(12), pady=gap(4))
         kit.shown_if(presentation, presentation.has_rate)
         handle = SideHandle(kit, root)
         handle.grid(row=2, column=1, rowspan=3)
-        self.side = SidePanel(kit, root, self.course)
-        self.side.grid(row=2, column=2, rowspan=3, sticky="ns", padx=(0, gap(10)), pady=(gap(8), 0))
-        kit.shown_if(self.side, lambda: not (screen.side_folded or screen.presenting))
-        for part in self.top_bar, rule, handle:
+        self.side = SidePanel(kit, root, self.course, (self.columns, self.corrections))
+        kit.follow(
+            root,
+            lambda: (screen.side_folded or screen.presenting, screen.table_wide),
+            self._place_side,
+        )
+        for part in self.top_bar, rule:
             kit.shown_if(part, lambda: not screen.presenting)
+        kit.shown_if(handle, lambda: not (screen.presenting or screen.table_wide))
+        kit.shown_if(self.plots, lambda: not screen.table_wide)
         self.status = StatusLine(kit, root)
         self.status.grid(row=5, column=0, columnspan=3, sticky="ew")
 
@@ -125,6 +136,15 @@ class App:
         root.columnconfigure(0, weight=1)
         root.rowconfigure(3, weight=1)
 
+    def _place_side(self, state: tuple[bool, bool]) -> None:
+        """A wide table has the plots' room, under the readouts."""
+        (is_hidden, is_wide), gap = state, self.kit.gap
+        row, column, left = (3, 0, gap(10)) if is_wide else (2, 2, 0)
+        self.side.grid(row=row, rowspan=5 - row, column=column, columnspan=3 - column)
+        self.side.grid(sticky="nsew", padx=(left, gap(10)), pady=(gap(8), 0))
+        if is_hidden:
+            self.side.grid_remove()
+
     def _add_menus(self) -> None:
         def submenu(key: str, names: str) -> Submenu:
             return Submenu(key, partial(_named, names))
@@ -133,13 +153,19 @@ class App:
             *_named("new open"),
             Submenu("recent", self.sources.recent_entries),
             Submenu("unsaved", self.documents.leftover_entries),
-            *_named("generate columns | save save_as"),
-            submenu("export", "export_image export_gif export_data export_epochs export_code"),
+            *_named("generate | save save_as"),
+            submenu(
+                "export",
+                "export_image export_gif export_data export_table export_epochs export_code",
+            ),
             *_named("| quit"),
         ]
-        edit = _named(
-            "undo redo | copy paste copy_code | select_all deselect delete clear | rename"
-        )
+        edit = [
+            *_named("undo redo | copy paste copy_code | select_all deselect"),
+            *_named("leave_out take_back delete clear locked |"),
+            Submenu("columns", self.columns.entries),
+            "rename",
+        ]
         view = [
             *_named("mine ols gd"),
             submenu(
@@ -149,7 +175,7 @@ class App:
             submenu(
                 "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"
             ),
-            submenu("tabs", "settings_tab data_tab maths_tab code_tab | check_sklearn"),
+            submenu("tabs", "settings_tab data_tab maths_tab code_tab | wide_table check_sklearn"),
             *_named("| fit_view zoom_in zoom_out ranges | side_panel full_screen present"),
             *_named("| larger_text smaller_text dark"),
             Submenu("language", self.appearance.language_entries),

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 IS_MAC = sys.platform == "darwin"
+# macOS calls the right button 2 under Tk 8.6 and 3 under Tk 9.
+RIGHT_CLICKS = "<Button-3>", *(["<Button-2>", "<Control-Button-1>"] if IS_MAC else [])
 _KEY_NAMES = {
     "Mod": "Command" if IS_MAC else "Ctrl",
     "Control": "Ctrl",

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 class Screen:
     side_folded: bool = False
     presenting: bool = False
-    unfolded: set[str] = field(default_factory=set)  # the open folds of the Settings tab
+    table_wide: bool = False  # the Data tab has the plots' room
+    unfolded: set[str] = field(default_factory=set)  # the open folds of the side panel
 
     def show_side(self) -> None:
         """For whatever needs the side panel to be seen."""

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -19,9 +20,11 @@ from engine.messages import Refusal
 from engine.progress import Progress, unwatched
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.table import Reason, Table
 from engine.table.terms import Term
 from engine.teaching.catalog import Catalog
 from engine.teaching.naming import term_name
+from engine.teaching.table_words import reason_name
 
 _PIECE_CELLS = 30_000
 # What a spreadsheet would take for a formula, or a reader for a row of data or a comment.
@@ -130,6 +133,43 @@ def export_data(
 ) -> None:
     with atomic_write(path) as file:
         file.writelines(data_csv(scene.experiment, say, progress))
+
+
+def export_table(
+    path: Path | str, scene: Scene, say: Catalog, progress: Progress = unwatched
+) -> None:
+    """Every column and row, in the file's order. A last column says why a row is left out."""
+    made = scene.analysis.design
+    table, ids, has_reasons = made.table, made.table.ids, made.data.n < made.table.n
+    names = [say.text(column.label) for column in table.columns]
+    size = _PIECE_CELLS // len(names) + 1
+    words = {reason: say.text(reason_name(reason)) if reason else "" for reason in Reason}
+    with atomic_write(path) as file:
+        header = [*names, *[say("sheet.left_out")] * has_reasons]
+        file.write(codecs.BOM_UTF8 + _header(header, ",", "\r\n"))
+        for at in range(0, len(ids), size):
+            progress(at / len(ids))
+            rows, text = ids[at : at + size], io.StringIO()
+            columns = [_whole_cells(table, rows, column) for column in range(len(names))]
+            reasons = [[words[reason] for reason in made.reasons(rows)]] if has_reasons else []
+            writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+            writer.writerows(zip(*columns, *reasons, strict=True))
+            file.write(text.getvalue().encode(errors="replace"))
+
+
+def _whole_cells(table: Table, rows: Indices, column: int) -> list[float | str]:
+    held = table.fields[column]
+    if held.kind != "number":
+        return list(map(as_cell, table.texts(rows, column)))
+    pairs = zip(rows.tolist(), table.take(rows, column).tolist(), strict=True)
+    return [
+        as_cell(held.unread.get(row, "")) if math.isnan(cell) else _shortest(cell)
+        for row, cell in pairs
+    ]
+
+
+def _shortest(cell: float) -> float:
+    return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
 
 
 def clipboard_text(

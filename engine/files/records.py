@@ -19,7 +19,7 @@ from engine.messages import Message, Refusal, Text
 from engine.state.display import Display, Viewport, fitted_viewport
 from engine.state.experiment import Experiment, Method, Model, Source
 from engine.state.workspace import Work
-from engine.table import Field, Kind, Reading, Reason, Spec, Table
+from engine.table import Field, Kind, Question, Reading, Reason, Spec, Table
 from engine.table.spec import Position
 from engine.table.table import Page
 from engine.teaching.catalog import Catalog
@@ -95,7 +95,6 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pinned_guesses: Annotated[tuple[Line, ...], Meta(max_length=MAX_PINS)] = ()
     revealed: bool = False
     mae_line: bool = False
-    draft: tuple[float | None, ...] = ()
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -118,18 +117,43 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return experiment
 
 
+class SavedQuestion(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    message: Any
+    option: str
+    answers: Annotated[tuple[tuple[str, Any], ...], Meta(min_length=1)]
+    column: Position | None = None
+    rows: tuple[RowId, ...] = ()
+
+    def question(self, columns: int) -> Question:
+        """One that cannot be put is damage, since to pass over it would misread the table."""
+        words = [_sayable(each) for each in (self.message, *dict(self.answers).values())]
+        said = [each for each in words if isinstance(each, Message)]
+        _require(len(said) == len(self.answers) + 1, "no such question")
+        _require((self.column or 0) < columns, "no such column")
+        answers = tuple(zip(dict(self.answers), said[1:], strict=True))
+        return Question(said[0], self.option, answers, self.column, self.rows)
+
+
 class TableNotes(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A Table without its columns and rows. The file that it was read from is not kept."""
 
     label: Position | None = None
     next_id: RowId = 0
     notes: tuple[Any, ...] = ()  # on how it was read
+    questions: tuple[SavedQuestion, ...] = ()  # those that are still open
 
     @classmethod
     def of(cls, table: Table) -> Self:
         reading = table.reading or Reading()
-        notes = *reading.notes, *(question.message for question in reading.questions)
-        return cls(label=table.label, next_id=table.next_id, notes=notes)
+        asked = ((each, tuple(table.existing(each.rows).tolist())) for each in reading.questions)
+        questions = tuple(
+            SavedQuestion(each.message, each.option, each.answers, each.column, rows)
+            for each, rows in asked
+            if rows or not each.rows
+        )
+        return cls(
+            label=table.label, next_id=table.next_id, notes=reading.notes, questions=questions
+        )
 
     def table(self, fields: Iterable[Field], pages: Iterable[Page]) -> Table:
         fields, checked, next_id = tuple(fields), list[Page](), 0
@@ -139,7 +163,8 @@ class TableNotes(Struct, frozen=True, kw_only=True, omit_defaults=True):
             checked += page.split()
             next_id = int(page.ids[-1]) + 1
         notes = tuple(note for note in map(_sayable, self.notes) if isinstance(note, Message))
-        reading = Reading(notes=notes) if notes else None
+        questions = tuple(each.question(len(fields)) for each in self.questions)
+        reading = Reading(notes=notes, questions=questions) if notes or questions else None
         return Table(fields, tuple(checked), self.label, reading, max(self.next_id, next_id))
 
 

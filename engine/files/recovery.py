@@ -200,7 +200,7 @@ class Recovery:
         found = []
         for path in set(self._folder.glob("*.sqlite")) - {self._path, *self._restored}:
             with suppress(*_TROUBLE), _opened(path) as (_, contents):  # in use, or damaged
-                for entry in [e for e in contents.entries if e.points or e.setup.draft][:1]:
+                for entry in [e for e in contents.entries if e.points][:1]:
                     when = datetime.fromtimestamp(contents.time)
                     found.append(Leftover(path, entry.setup.title, entry.points, when))
         found.sort(key=lambda leftover: leftover.time, reverse=True)

@@ -95,6 +95,8 @@ class Analysis:
 
 def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
     data, model = experiment.data, experiment.model
+    if question := experiment.question:
+        return Analysis(experiment, question.message)
     if problem := experiment.problem:
         return Analysis(experiment, problem)
     if known and known.fit and (known.design.data, known.experiment.model) == (data, model):

@@ -64,6 +64,7 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sort_by: Position | None = None  # the table's column; None is the file's order
     descending: bool = False
     locked: bool = False  # a click selects, and neither adds nor drags
+    gallery: bool = False  # y against each column takes the plots' place
 
 
 def padded(low: float, high: float, *, reach_zero: bool = False) -> tuple[float, float]:

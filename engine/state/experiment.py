@@ -1,6 +1,7 @@
 """The one value that undo stacks, Save writes, a lesson starts from and the command line builds."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, structs
@@ -9,7 +10,7 @@ from engine.maths.dataset import Dataset
 from engine.maths.line import Degree, Line
 from engine.maths.settings import Descent, Seed
 from engine.messages import Message, Refusal, Text
-from engine.table import Design, Spec, Table, design
+from engine.table import Design, Question, Spec, Table, design, open_questions
 from engine.table.groups import Grouping, grouping
 
 Method = Literal["mine", "ols", "gd"]
@@ -62,7 +63,6 @@ class Experiment:
     pinned_guesses: tuple[Line, ...] = ()
     revealed: bool = False  # whether OLS shows beside the guess
     mae_line: bool = False
-    draft: tuple[float | None, ...] = ()  # a half-typed row, by column of `data`
 
     def __post_init__(self) -> None:
         if not self.allows(self.method):
@@ -97,6 +97,11 @@ class Experiment:
             return self.design.problem or refusal.message
         return self.design.problem
 
+    @cached_property
+    def question(self) -> Question | None:
+        """What must be settled about how the table was read, before any line can be trusted."""
+        return next(iter(open_questions(self.design)), None)
+
     def allows(self, method: Method) -> bool:
         """My line needs a straight model. Without one it gives way to OLS."""
         return method != "mine" or self.is_straight
@@ -115,7 +120,7 @@ class Experiment:
 
     @property
     def is_blank(self) -> bool:
-        return not (self.table.n or self.draft)
+        return not self.table.n
 
     @property
     def holds_own_points(self) -> bool:
@@ -130,12 +135,16 @@ class Experiment:
         return self.following(replace(self, table=table, source=source))
 
     def following(self, edited: Self) -> Self:
-        """`edited`, less the lines that were drawn on other axes. Refuses if it cannot be shown."""
+        """As `refitted`, but refuses what cannot be shown."""
         if (problem := edited.problem) and not self.problem:
             raise Refusal(problem.key, **problem.facts)
+        return self.refitted(edited)
+
+    def refitted(self, edited: Self) -> Self:
+        """`edited`, less the lines that were drawn on other axes."""
         if edited.design.terms == self.design.terms:
             return edited
-        edited = replace(edited, guess=None, pinned_guesses=(), draft=())
+        edited = replace(edited, guess=None, pinned_guesses=())
         return replace(
             edited.with_model(degree=self.model.degree if edited.data.d == 1 else 1),
             descent=_unplaced(self.descent),

@@ -5,7 +5,7 @@ ALWAYS_SHOWN = (
     *("reset", "back", "play", "step", "end", "timeline", "speed"),  # whenever descent is chosen
 )
 SHOWN_ON_REQUEST = (
-    *("data_picker", "method", "upper_plot", "lower_plot", "status"),
+    *("data_picker", "columns", "method", "upper_plot", "lower_plot", "status"),
     *("rate", "epochs", "standardize", "pin", "race"),
     *("loss", "start", "seed", "continue", "threshold", "optimizer", "batch_size", "momentum"),
     *("guess_w", "guess_b", "reveal", "descend_from_guess"),

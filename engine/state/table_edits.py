@@ -3,6 +3,7 @@
 Each keeps the settings, and refuses with a sentence rather than leave nothing to plot.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from engine.limits import MAX_FEATURES
 from engine.maths.dataset import Column
 from engine.messages import Refusal
 from engine.state.experiment import Experiment
-from engine.table import Spec, Table
+from engine.table import Question, Spec, Table, corrections
 from engine.table.choosing import check_loggable
 from engine.table.table import Rows
 
@@ -34,6 +35,8 @@ def _swapped(experiment: Experiment, place: int, column: int) -> Experiment:
     used[place] = column
     *x, y = used
     categories = tuple(at for at in experiment.spec.categories if at != y or y == experiment.spec.y)
+    if (held := experiment.table.fields[y]).kind == "text" and len(held.levels) == 2:
+        categories += (y,)  # 0 and 1
     return _with(experiment, x=tuple(x), y=y, categories=categories)
 
 
@@ -98,10 +101,43 @@ def take_back(experiment: Experiment, rows: Rows) -> Experiment:
     return experiment.with_table(experiment.table.taking_back(rows))
 
 
+def answer(experiment: Experiment, question: Question, said: str) -> Experiment:
+    """For an answer that needs no file."""
+    return _mended(experiment, corrections.answered(experiment.table, question, said))
+
+
+def mark_missing(experiment: Experiment, column: int, text: str) -> Experiment:
+    return _mended(experiment, corrections.as_missing(experiment.table, column, text))
+
+
+def _mended(experiment: Experiment, table: Table) -> Experiment:
+    """A file that is read rightly has not been edited."""
+    is_read = experiment.source.kind in ("file", "pasted")
+    return (
+        experiment.following(replace(experiment, table=table))
+        if is_read
+        else experiment.with_table(table)
+    )
+
+
+def add_empty_row(experiment: Experiment) -> Experiment:
+    return experiment.with_table(experiment.table.adding({0: np.nan}))
+
+
+def columns_for(experiment: Experiment, rows: Table) -> Sequence[int]:
+    """Where bare rows of numbers would go: in all the columns, or else in each x and then y."""
+    fields = experiment.table.fields
+    columns = range(len(fields)) if len(rows.fields) == len(fields) else experiment.spec.used
+    kinds = [held.kind for held in rows.fields if not held.unread]
+    fit = kinds == [fields[at].kind for at in columns] == ["number"] * len(rows.fields)
+    return columns if fit else ()
+
+
 def add_rows(experiment: Experiment, rows: Table) -> Experiment:
-    """`rows` has a column of numbers for each x and then y, in the data's own units."""
+    """`rows` has numbers in the data's own units, for the columns that `columns_for` gives."""
     kept = np.concatenate([np.empty(0, bool), *(page.left_out == 0 for page in rows.pages)])
-    values = {column: rows.values(at)[kept] for at, column in enumerate(experiment.spec.used)}
+    columns = columns_for(experiment, rows)
+    values = {column: rows.values(at)[kept] for at, column in enumerate(columns)}
     return experiment.with_table(experiment.table.adding(values))
 
 

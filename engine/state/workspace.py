@@ -16,6 +16,7 @@ from engine.state.playback import Playhead
 from engine.state.scene import Scene
 from engine.state.selection import Selection
 from engine.state.shelf import Shelf
+from engine.table import notes
 from engine.table.table import Rows
 
 
@@ -98,6 +99,13 @@ class Workspace:
         if experiment != self.experiment:
             self._move(lambda: self.history.record(experiment, amending=amending))
 
+    def choose(self, experiment: Experiment) -> None:
+        """An edit of what is fitted. Other columns may leave other rows out, which is said."""
+        before = self.experiment
+        self.edit(experiment)
+        if experiment.spec.used != before.spec.used and not experiment.question:
+            self.notice.tell(*notes(experiment.design))
+
     def undo(self) -> None:
         self._move(self.history.undo)
 
@@ -119,7 +127,7 @@ class Workspace:
         experiment = self.experiment
         if experiment.source.kind == "drawn" or self.is_parked:
             if not experiment.is_blank:
-                self.edit(replace(experiment, draft=()).with_table(experiment.table.emptied()))
+                self.edit(experiment.with_table(experiment.table.emptied()))
             self.playhead.seek(0)
         else:
             self.load_data(Experiment())
@@ -140,12 +148,13 @@ class Workspace:
         move()
         after = self.experiment
         is_other_data = before.table.lineage is not after.table.lineage
+        is_reread = before.table.reading is not after.table.reading
         if is_other_data:
             self.shelf.swap(before, after)
-            self.show(locked=starts_locked(after), sort_by=None, descending=False)
-        if is_other_data or before.design.terms != after.design.terms:
+            self.show(locked=starts_locked(after), sort_by=None, descending=False, gallery=False)
+        if is_other_data or is_reread or before.design.terms != after.design.terms:
             self.show(viewport=home_viewport(after), probe=None, pair=(1, 0))
-        if is_other_data or before.table.n != after.table.n:
+        if is_other_data or is_reread or before.table.n != after.table.n:
             self.selection.clear()
         self.notice.clear()
         self.reanalyse()

@@ -44,14 +44,25 @@ def notes(made: Design) -> list[Message]:
 
 
 def open_questions(made: Design) -> list[Question]:
-    """Those whose answers could change the fit."""
+    """Those whose answers could change the fit. Any about the table's very shape come first."""
 
     def matters(question: Question) -> bool:
-        out_anyway = {Reason.MISSING, Reason.LEARNER}
-        has_row = not question.rows or not out_anyway.issuperset(made.reasons(question.rows))
-        return question.column in (None, *made.spec.used) and has_row
+        if question.column not in (None, *made.spec.used):
+            return False
+        rows, out_anyway = question.rows, {Reason.MISSING, Reason.LEARNER}
+        pieces = (made.table.existing(rows[at : at + 1000]) for at in range(0, len(rows), 1000))
+        return not rows or not all(out_anyway.issuperset(made.reasons(some)) for some in pieces)
 
-    return list(filter(matters, made.table.reading.questions if made.table.reading else ()))
+    asked = filter(matters, made.table.reading.questions if made.table.reading else ())
+    return sorted(asked, key=lambda question: question.option in ("missing", "keep_all_rows"))
+
+
+def lacks(made: Design, row: int) -> Message:
+    """Why a row that nobody left out is still not a point."""
+    table = made.table
+    column = next(at for at in made.spec.used if math.isnan(table.take([row], at)[0]))
+    key = "terms.row_unread" if row in table.fields[column].unread else "terms.row_lacks"
+    return Message(key, **place(table, row, column))
 
 
 def check(made: Design) -> None:

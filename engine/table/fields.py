@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
@@ -32,6 +33,14 @@ class Field:
         if self.kind == "text":
             return self.levels[int(cell)]
         return show_date(cell) if self.kind == "date" else repr(float(cell) + 0).removesuffix(".0")
+
+    def cell(self, text: str) -> float:
+        """Undoes `text`. NaN if no cell of this column could read so."""
+        with suppress(ValueError, Refusal):
+            if self.kind == "text":
+                return list(self.levels).index(text)
+            return read_date(text) if self.kind == "date" else float(text)
+        return math.nan
 
     def can_hold(self, cells: Array) -> bool:
         if self.kind == "date":

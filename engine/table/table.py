@@ -185,6 +185,22 @@ class Table:
             lines[asked] = self.pages[owner].lines[places]
         return lines
 
+    def stored_reasons(self, rows: Rows) -> NDArray[np.uint8]:
+        reasons = np.zeros(len(rows), np.uint8)
+        for owner, asked, places in self.find(rows):
+            reasons[asked] = self.pages[owner].left_out[places]
+        return reasons
+
+    def positions(self, rows: Rows) -> Indices:
+        """How many rows come before each; -1 for one that is gone."""
+        positions, starts = np.full(len(rows), -1), np.cumsum([0, *map(len, self.pages)])
+        for owner, asked, places in self.find(rows):
+            positions[asked] = starts[owner] + places
+        return positions
+
+    def existing(self, rows: Rows) -> Indices:
+        return np.asarray(rows, dtype=np.intp)[self.positions(rows) >= 0]
+
     def line_of(self, row: int) -> int:
         """What a message calls the row: its line in the file, or else its id counted from 1."""
         return int(self.lines_of([row])[0]) or row + 1
@@ -200,11 +216,6 @@ class Table:
     def name_of(self, row: int) -> str:
         return "" if self.label is None else self.text(row, self.label)
 
-    def order(self, column: int, *, descending: bool = False) -> Indices:
-        """All the rows, sorted by a column. Ties keep their order, and empty cells come last."""
-        keys = self.fields[column].sort_keys(self.values(column))
-        return self.ids[np.argsort(-keys if descending else keys, kind="stable")]
-
     # Edits
 
     def adding(self, values: Mapping[int, ArrayLike]) -> Self:
@@ -219,17 +230,26 @@ class Table:
             self, pages=self.pages[:-1] + last.split(), next_id=self.next_id + len(added)
         )
 
-    def setting(self, row: int, values: Mapping[int, float]) -> Self:
-        self._check(values)
-        [(owner, _, place)] = self.find([row])
-        cells, table = list(self.pages[owner].cells), self
-        for column, value in values.items():
+    def filling(self, rows: Rows, column: int, values: ArrayLike) -> Self:
+        """One value for all of `rows`, or one for each."""
+        self._check({column: values})
+        each, changed, table = np.broadcast_to(values, len(rows)), {}, self
+        for owner, asked, places in self.find(rows):
+            cells = list(self.pages[owner].cells)
             cells[column] = cells[column].copy()
-            cells[column][place] = value
-            if row in (unread := self.fields[column].unread):
-                others = {other: text for other, text in unread.items() if other != row}
-                table = table.with_field(column, replace(self.fields[column], unread=others))
-        return table._with_pages({owner: replace(self.pages[owner], cells=tuple(cells))})
+            cells[column][places] = each[asked]
+            changed[owner] = replace(self.pages[owner], cells=tuple(cells))
+        held = self.fields[column]
+        if held.unread and (read := held.unread.keys() & np.asarray(rows).tolist()):
+            others = {row: text for row, text in held.unread.items() if row not in read}
+            table = table.with_field(column, replace(held, unread=others))
+        return table._with_pages(changed)
+
+    def setting(self, row: int, values: Mapping[int, float]) -> Self:
+        table = self
+        for column, value in values.items():
+            table = table.filling([row], column, value)
+        return table
 
     def writing(self, row: int, column: int, value: float | str | None) -> Self:
         """A str is for a column of text, or a date such as 2024-03-31. None empties the cell."""

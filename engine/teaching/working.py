@@ -26,6 +26,7 @@ class Listing:
     headers: tuple[Text, ...]
     length: int
     rows: Callable[[range], list[list[str]]]
+    faint: Callable[[range], list[bool]] = lambda wanted: [False] * len(wanted)
 
 
 def _n(value: float | None) -> str:

@@ -77,7 +77,7 @@ def running(w: Workspace) -> list[Command]:
 
     def race() -> None:
         w.edit(edits.race(w.scene))
-        w.show(lanes=True)
+        w.show(lanes=True, gallery=False)
         w.playhead.seek(0)
         w.playhead.play()
 

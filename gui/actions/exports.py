@@ -41,6 +41,10 @@ def _write_data(path: Path, scene: Scene, look: Look, progress: Progress) -> Non
     csv_export.export_data(path, scene, look.say, progress)
 
 
+def _write_table(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    csv_export.export_table(path, scene, look.say, progress)
+
+
 def _write_epochs(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
     csv_export.export_epochs(path, scene, look.say, progress)
 
@@ -96,6 +100,11 @@ def exporting(kit: Kit) -> list[Command]:
         ),
         Command("export_gif", export("gif", "run", _write_animation), has_run),
         Command("export_data", export("csv", "data", _write_data), has_points),
+        Command(
+            "export_table",
+            export("csv", "table", _write_table),
+            lambda: kit.workspace.experiment.table.n,
+        ),
         Command("export_epochs", export("csv", "epochs", _write_epochs), has_run),
         Command("export_code", export("py ipynb", "code", _write_code), has_line),
         Command("copy", partial(_copy_points, kit), has_points, ("Mod-c",)),

@@ -1,4 +1,4 @@
-"""Bringing data in from a file or the clipboard, and choosing its columns."""
+"""Bringing data in from a file or the clipboard: straight to a plot."""
 
 import tkinter as tk
 from collections.abc import Callable
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from msgspec import structs
 
 from engine.files import saved_work, shared_file
 from engine.files.opening import (
@@ -19,10 +18,11 @@ from engine.files.opening import (
     read_table,
 )
 from engine.files.shared_file import Version
+from engine.limits import MAX_FEATURES
 from engine.messages import Message, Refusal
 from engine.progress import Progress
 from engine.state.experiment import Experiment, Source
-from engine.state.table_edits import add_rows, with_spec
+from engine.state.table_edits import add_rows, columns_for
 from engine.state.workspace import Work
 from engine.table import (
     AUTOMATIC,
@@ -33,13 +33,11 @@ from engine.table import (
     check,
     design,
     notes,
-    open_questions,
 )
+from gui.actions.corrections import Asked, Corrections
 from gui.actions.documents import Documents
 from gui.commands import Command
-from gui.dialogs.columns import ColumnsDialog
 from gui.dialogs.files import ask_what_to_open
-from gui.dialogs.question import QuestionDialog
 from gui.kit import Kit
 
 T = TypeVar("T")
@@ -54,43 +52,32 @@ def _read_text(text: str, options: ReadOptions, progress: Progress) -> Table:
     return read_text(text, options, progress)
 
 
-def _plotted(table: Table, source: Source, wanted: Wanted) -> Experiment | Refusal:
-    """A row that cannot be read is left out with a note, as long as others remain."""
+def _plotted(table: Table, source: Source, wanted: Wanted) -> tuple[Experiment, Refusal | None]:
+    """A table that gives no plot opens all the same, with the reason: it may have been misread."""
+    experiment = from_table(table, source, wanted)
     try:
-        experiment = from_table(table, source, wanted)
-        if not (experiment.data.n or open_questions(experiment.design)):
+        if not experiment.question and (experiment.problem or not experiment.data.n):
             check(experiment.design)
-        if problem := experiment.problem:
-            raise Refusal(problem.key, **problem.facts)
+            if problem := experiment.problem:
+                raise Refusal(problem.key, **problem.facts)
     except Refusal as refusal:
         if wanted != DEFAULTS:
             raise
-        return refusal
-    return experiment
+        return experiment, refusal
+    return experiment, None
 
 
 class Imports:
-    def __init__(self, kit: Kit, documents: Documents) -> None:
-        self._kit, self._documents = kit, documents
+    def __init__(self, kit: Kit, documents: Documents, corrections: Corrections) -> None:
+        self._kit, self._documents, self._corrections = kit, documents, corrections
         self._workspace = kit.workspace
         kit.commands.add(
             Command("open", self._ask_and_open, keys=("Mod-o",), in_text=True),
             Command("paste", self._paste, keys=("Mod-v",)),
-            Command("columns", self._choose_columns, lambda: kit.workspace.experiment.table.n),
         )
 
     def _start(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         self._kit.worker.start("open", work, done, title=Message("busy.opening"))
-
-    def _ask(
-        self, options: ReadOptions, again: Callable[[ReadOptions], None], question: Question
-    ) -> None:
-        QuestionDialog(self._kit, question, lambda said: again(question.answered(options, said)))
-
-    def _show(self, experiment: Experiment) -> None:
-        self._workspace.unpark()  # or the data would vanish with the lesson
-        self._workspace.load_data(experiment)
-        self._workspace.notice.tell(*notes(experiment.design))
 
     # Files
 
@@ -119,15 +106,11 @@ class Imports:
             work, version = shared_file.load(path, progress)
             return from_saved(work, wanted), version
 
-        def show_table(experiment: Experiment) -> None:
-            self._show(experiment)
-            finish()
-
         if is_saved_work(path):
             self._start(load, show_work)
         else:
             read, source = partial(read_table, path), Source("file", path.name)
-            self._import(read, source, show_table, options, wanted)
+            self._import(read, source, options, wanted, finish)
 
     # Tables
 
@@ -135,40 +118,22 @@ class Imports:
         self,
         read: Read,
         source: Source,
-        show: Callable[[Experiment], None],
         options: ReadOptions = AUTOMATIC,
         wanted: Wanted = DEFAULTS,
+        then: Callable[[], None] = lambda: None,
     ) -> None:
-        """Straight to a plot. A table that gives none gets a preview, which says why."""
-        ask = partial(self._ask, options, partial(self._import, read, source, show, wanted=wanted))
+        def done(found: tuple[Experiment, Refusal | None]) -> None:
+            (experiment, refusal), workspace = found, self._workspace
+            workspace.unpark()  # or the data would vanish with the lesson
+            workspace.load_data(experiment)
+            if refusal:
+                workspace.show(tab="data")
+                self._kit.refuse(refusal)
+            elif not experiment.question:
+                workspace.notice.tell(*notes(experiment.design))
+            then()
 
-        def work(progress: Progress) -> tuple[Table, Experiment | Refusal]:
-            table = read(options, progress)
-            return table, _plotted(table, source, wanted)
-
-        def done(result: tuple[Table, Experiment | Refusal]) -> None:
-            table, found = result
-            if isinstance(found, Refusal):
-                ColumnsDialog(self._kit, table, source, show, problem=found)
-            elif questions := open_questions(found.design):
-                ask(questions[0])
-            else:
-                show(found)
-
-        self._start(work, done)
-
-    def _choose_columns(self) -> None:
-        workspace, before = self._workspace, self._workspace.experiment
-
-        def take(chosen: Experiment) -> None:
-            if chosen.table is workspace.experiment.table:
-                spec = structs.replace(workspace.experiment.spec, x=chosen.spec.x, y=chosen.spec.y)
-                workspace.edit(with_spec(workspace.experiment, spec))
-                workspace.notice.tell(*notes(workspace.experiment.design))
-            else:
-                self._show(chosen)
-
-        ColumnsDialog(self._kit, before.table, before.source, take, before.spec)
+        self._start(lambda progress: _plotted(read(options, progress), source, wanted), done)
 
     # The clipboard
 
@@ -180,33 +145,36 @@ class Imports:
         if self._workspace.display.tab == "data" and self._workspace.experiment.data.n:
             self._add_or_load(read, AUTOMATIC)
         else:
-            self._import(read, _PASTED, self._show)
+            self._import(read, _PASTED)
 
     def _add_or_load(self, read: Read, options: ReadOptions) -> None:
         """Bare rows of numbers pasted into the Data tab are more of the same data."""
-        ask = partial(self._ask, options, partial(self._add_or_load, read))
 
         def done(table: Table) -> None:
-            experiment, reading = self._workspace.experiment, table.reading
-            kinds = [held.kind for held in table.fields if not held.unread]
-            in_use = [experiment.table.fields[at].kind for at in experiment.spec.used]
-            are_numbers = kinds == in_use == ["number"] * len(table.fields)
-            if not reading or reading.has_header or not are_numbers:
-                self._import(read, _PASTED, self._show, options)
+            reading, columns = table.reading, columns_for(self._workspace.experiment, table)
+            if not reading or reading.has_header or not columns:
+                self._import(read, _PASTED, options)
             elif reading.questions:
-                ask(reading.questions[0])
+                self._ask(reading.questions[0], read, options)
             else:
                 self._kit.attempt(partial(self._add, table))
 
+        self._corrections.ask_aside(None)
         self._start(partial(read, options), done)
 
+    def _ask(self, question: Question, read: Read, options: ReadOptions) -> None:
+        answers = [
+            (words, partial(self._add_or_load, read, question.answered(options, answer)))
+            for answer, words in question.answers
+        ]
+        sentences = Message("reading.pasted"), question.message
+        self._corrections.ask_aside(Asked(sentences, tuple(answers)))
+
     def _add(self, pasted: Table) -> None:
-        workspace, before = self._workspace, self._workspace.experiment.data.n
+        workspace, first = self._workspace, self._workspace.experiment.table.next_id
         workspace.edit(add_rows(workspace.experiment, pasted))
-        data, view = workspace.experiment.data, workspace.display.viewport
-        added = data.take(np.arange(before, data.n))
-        corners = (added.min(axis=0), added.max(axis=0)) if len(added) else ()
-        if not all(view.contains(corner[0], corner[-1]) for corner in corners):
-            workspace.fit_view()  # pasted points must not vanish
-        whole = Spec(x=tuple(range(len(pasted.fields) - 1)), y=len(pasted.fields) - 1)
+        workspace.bring_into_view(np.arange(first, workspace.experiment.table.next_id))
+        whole = Spec(
+            x=tuple(range(len(pasted.fields) - 1))[:MAX_FEATURES], y=len(pasted.fields) - 1
+        )
         workspace.notice.tell(*notes(design(pasted, whole)))

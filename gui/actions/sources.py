@@ -22,7 +22,6 @@ def _what_was_done(experiment: Experiment) -> Iterator[Text]:
     """Enough to tell apart versions of one data set."""
     descent, model = experiment.descent, experiment.model
     done = {
-        "draft": bool(experiment.draft),
         "line": bool(experiment.guess),
         "pins": bool(experiment.pinned_runs or experiment.pinned_guesses),
         "degree": model.degree > 1 and str(model.degree),

@@ -1,11 +1,14 @@
 """The data plot with its equation, and the side plots that the method uses."""
 
 import tkinter as tk
+from functools import partial
 
 import ttkbootstrap as ttk
 
 from engine.teaching.equation import equation
+from gui.actions.columns import Columns
 from gui.kit import Kit
+from gui.panels.column_pickers import ColumnPickers, has_pickers
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
 from gui.plots.gallery import SLOTS, arrangement, choices
@@ -103,28 +106,32 @@ class _Slot(ttk.Frame):
 
 
 class PlotArea(ttk.Frame):
-    def __init__(self, kit: Kit, parent: tk.Misc) -> None:
+    def __init__(self, kit: Kit, parent: tk.Misc, columns: Columns) -> None:
         super().__init__(parent)
         self._kit, workspace = kit, kit.workspace
         self._left, self._right = left, right = ttk.Frame(self), ttk.Frame(self)
+        self._written: tuple[object, tuple[str, str]] = None, ("", "")
         self.equation = ttk.Label(left, width=1)
         self.equation.grid(row=0, column=0, sticky="ew", padx=(kit.gap(12), 0))
         kit.options(
             self.equation,
-            text=self._equation,
-            font=lambda: "Title" if workspace.scene.experiment.is_straight else "Strong",
+            text=lambda: self._equation()[0],
+            font=lambda: self._equation()[1],
             foreground=lambda: kit.look.line(workspace.scene.experiment.method)["color"],
         )
+        kit.follow_size(self.equation)
         kit.tip(self.equation, "tip.y_hat")
         self.main = PlotView(kit, left, lambda: _arranged(kit).get("main"))
-        self.main.grid(row=1, column=0, columnspan=3, sticky="nsew")
+        self.main.has_pickers = partial(has_pickers, kit, columns)
+        kit.once(self, self.main.has_pickers, partial(self._add_pickers, columns))
+        self.main.grid(row=2, column=0, columnspan=3, sticky="nsew")
         kit.controls["data_plot"] = self.main
         self.pins = PinTable(kit, left)
-        self.pins.grid(row=2, column=0, columnspan=3, sticky="ew", padx=(kit.gap(12), 0))
+        self.pins.grid(row=4, column=0, columnspan=3, sticky="ew", padx=(kit.gap(12), 0))
         kit.shown_if(self.pins, lambda: len(workspace.scene.scores) > 1 and not self._has_lanes())
         kit.once(self, self._is_race, self._add_race_buttons)
         kit.once(self, self._has_side_plots, self._add_fill_button)
-        left.rowconfigure(1, weight=1)
+        left.rowconfigure(2, weight=1)
         for frame in left, right:
             frame.columnconfigure(0, weight=1)
             frame.grid_propagate(False)
@@ -147,6 +154,14 @@ class PlotArea(ttk.Frame):
                 frame.place(relx=left, relwidth=share, relheight=1)
             else:
                 frame.place_forget()
+
+    def _add_pickers(self, columns: Columns) -> None:
+        kit, pickers = self._kit, ColumnPickers(self._kit, self._left, columns)
+        for row, part in (1, pickers.above), (3, pickers.below):
+            part.grid(row=row, column=0, columnspan=3, sticky="ew", padx=kit.gap(12))
+            kit.shown_if(part, self.main.has_pickers)
+        pickers.above.lower(self.main)
+        pickers.below.lift(self.main)
 
     def _is_race(self) -> bool:
         return len(self._kit.workspace.analysis.runs) > 1
@@ -183,16 +198,18 @@ class PlotArea(ttk.Frame):
     def views(self) -> list[PlotView]:
         return [self.main, *(frame.view for frame in self.slots.values())]
 
-    def _equation(self) -> str:
-        """With as many terms as there is room for."""
-        kit, score = self._kit, self._kit.workspace.scene.score
+    def _equation(self) -> tuple[str, str]:
+        """With as many terms as there is room for, and its font."""
+        kit, scene = self._kit, self._kit.workspace.scene
+        fonts = ["Title", "Strong"] if scene.experiment.is_straight else ["Strong"]
+        score, room = scene.score, self.equation.winfo_width() - kit.gap(4)
         if score is None:
-            return ""
-        for most in range(min(len(score.weights), 6), 0, -1):
-            words = equation(score, kit.look.say, most)
-            if (
-                most == 1
-                or self.tk.call("font", "measure", "Strong", words) < self.equation.winfo_width()
-            ):
-                break
-        return words
+            return "", fonts[0]
+        if self._written[0] != (key := (score, room, kit.look, kit.scale)):
+            counts = range(min(len(score.weights), 6), 0, -1)
+            ways = (
+                (equation(score, kit.look.say, most), font) for most in counts for font in fonts
+            )
+            shortest = equation(score, kit.look.say, 1), fonts[-1]
+            self._written = key, next((way for way in ways if kit.measure(*way) <= room), shortest)
+        return self._written[1]

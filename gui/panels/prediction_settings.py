@@ -1,11 +1,13 @@
 """Predict: a field for each feature, the answer, and a warning if it is an extrapolation."""
 
+import tkinter as tk
 from functools import partial
 
 from engine.state.probing import predict_at
+from engine.table.points import Value, own_columns, terms_at
 from engine.teaching.meanings import amount
 from engine.teaching.numbers import Range, show
-from gui.widgets.fields import Field, number_field
+from gui.widgets.fields import Field, choice, number_field
 from gui.widgets.form import Form
 
 _MOST_NAMED = 3
@@ -16,7 +18,7 @@ class PredictionSettings:
         self._kit, self._workspace = kit, workspace = form.kit, form.kit.workspace
         self._box = form.add("predict", kit.command_check(form, "predict"), gap=2)
         self._holder = form.add("", Form(kit, form), self._is_on, gap=0)
-        kit.follow(form, lambda: workspace.scene.data.d * self._is_on(), self._build_fields)
+        kit.follow(form, self._kinds, self._build_fields)
 
         answer = kit.paragraph(form, self._answer, font="Strong", anchor="e", justify="right")
         kit.options(answer, foreground=lambda: kit.look.line(workspace.experiment.method)["color"])
@@ -30,34 +32,63 @@ class PredictionSettings:
             self._workspace.lesson.shows("predict") and self._workspace.scene.prediction is not None
         )
 
-    def _build_fields(self, count: int) -> None:
+    def _kinds(self) -> tuple[bool, ...]:
+        """For each x, whether it is a category."""
+        made = self._workspace.analysis.design
+        return tuple(column in made.levels for column in made.spec.x) if self._is_on() else ()
+
+    def _build_fields(self, kinds: tuple[bool, ...]) -> None:
         kit = self._kit
         for old in self._holder.winfo_children():
             kit.forget(old)
         fields = Form(kit, self._holder)
         fields.grid(row=0, column=0, sticky="ew")
-        for feature in range(count):
-            value, change = partial(self._value, feature), partial(self._change, feature)
-            make = partial(number_field, kit, value=value, change=change, allowed=Range())
+        for feature, is_category in enumerate(kinds):
+            make = partial(self._level_picker if is_category else self._field, feature)
             field = fields.labelled("", make, words=partial(self._name, feature), tip="predict")
             kit.controls[f"predict.{feature}"] = field
-            if feature == 0 and str(kit.root.tk.call("focus")) == str(self._box):
-                kit.clock.after(0, partial(self._go_to, field))  # ticked, so an x comes next
+            is_just_ticked = feature == 0 and str(kit.root.tk.call("focus")) == str(self._box)
+            if is_just_ticked and isinstance(field, Field):
+                kit.clock.after(0, partial(self._go_to, field))  # so an x comes next
+
+    def _field(self, feature: int, parent: tk.Misc) -> tk.Widget:
+        def value() -> float | None:
+            return None if isinstance(own := self._value(feature), str) else own
+
+        return number_field(self._kit, parent, value, partial(self._change, feature), Range())
+
+    def _level_picker(self, feature: int, parent: tk.Misc) -> tk.Widget:
+        kit = self._kit
+
+        def levels() -> list[str]:
+            made = self._workspace.analysis.design
+            column = made.spec.x[feature]
+            return list(map(made.table.fields[column].text, made.levels[column]))
+
+        def label(level: Value | None) -> str:
+            return kit.fitted(str(level or ""), kit.px(110))
+
+        value, change = partial(self._value, feature), partial(self._change, feature)
+        return choice(kit, parent, levels, label, value, change, width=0)
 
     def _go_to(self, field: Field) -> None:
         if field.winfo_exists():
             field.take_focus()
 
-    def _value(self, feature: int) -> float | None:
-        probe = self._workspace.display.probe or ()
-        return probe[feature] if feature < len(probe) else None
+    def _values(self) -> tuple[Value, ...]:
+        guess = self._workspace.scene.prediction
+        return guess.own_x if guess else ()
 
-    def _change(self, feature: int, new: float) -> None:
-        if probe := self._workspace.display.probe:
-            predict_at(self._workspace, (*probe[:feature], new, *probe[feature + 1 :]))
+    def _value(self, feature: int) -> Value | None:
+        return next(iter(self._values()[feature:]), None)
+
+    def _change(self, feature: int, new: Value) -> None:
+        if feature < len(own := self._values()):
+            values = *own[:feature], new, *own[feature + 1 :]
+            predict_at(self._workspace, terms_at(self._workspace.analysis.design, values))
 
     def _name(self, feature: int) -> str:
-        kit, columns = self._kit, self._workspace.scene.data.columns
+        kit, columns = self._kit, own_columns(self._workspace.analysis.design)
         label = columns[min(feature, len(columns) - 1)].label
         return kit.fitted(kit.look.say.text(label), kit.px(160))
 
@@ -65,16 +96,18 @@ class PredictionSettings:
         scene = self._workspace.scene
         if scene.prediction is None:
             return ""
-        predicted = amount(scene.prediction.y, scene.data.columns[-1], 6)
+        predicted = amount(scene.prediction.own_y, own_columns(scene.analysis.design)[-1], 6)
         return f"ŷ = {self._kit.look.say.text(predicted)}"
 
     def _warning(self) -> str:
         scene = self._workspace.scene
         if not (scene.prediction and scene.prediction.outside and scene.score):
             return ""
-        seen, sentences = scene.score.fit.data, []
+        seen, made, sentences = scene.score.fit.data, scene.analysis.design, []
         for feature in scene.prediction.outside[:_MOST_NAMED]:
-            low, high = (show(edge[feature], 6, trim=True) for edge in (seen.low, seen.high))
-            name = seen.columns[feature].title
+            term = made.terms[feature]
+            ends = term.unlogged(seen.low[feature]), term.unlogged(seen.high[feature])
+            low, high = (show(float(end), 6, trim=True) for end in ends)
+            name = (made.table.columns[term.column] if term.log else seen.columns[feature]).title
             sentences.append(self._kit.say("settings.extrapolation", name=name, low=low, high=high))
         return "\n".join(sentences)

@@ -7,6 +7,8 @@ from typing import Any
 
 import ttkbootstrap as ttk
 
+from gui.actions.columns import Columns
+from gui.actions.corrections import Corrections
 from gui.actions.course import Course
 from gui.commands import Command
 from gui.kit import Kit
@@ -59,8 +61,11 @@ class SideHandle(ttk.Frame):
 
 
 class SidePanel(ttk.Frame):
-    def __init__(self, kit: Kit, parent: tk.Misc, course: Course) -> None:
+    def __init__(
+        self, kit: Kit, parent: tk.Misc, course: Course, data: tuple[Columns, Corrections]
+    ) -> None:
         super().__init__(parent)
+        self._needs = {"data": data}  # what a tab is built with, besides the kit
         self._kit, self._course, workspace = kit, course, kit.workspace
         self.grid_propagate(False)
         self.columnconfigure(0, weight=1)
@@ -85,6 +90,19 @@ class SidePanel(ttk.Frame):
             self, lambda: kit.controls.get(workspace.lesson.pointed_control or ""), pointer.surround
         )
         kit.commands.add(Command("check_sklearn", self._check, lambda: workspace.scene.score))
+        kit.commands.add(
+            Command(
+                "wide_table",
+                self._widen,
+                lambda: "data" in self._offered() and not self.card,
+                checked=self.is_wide,
+            )
+        )
+        kit.follow(
+            self,
+            lambda: (self._shown(), self.card, kit.screen.side_folded, kit.screen.presenting),
+            self._narrow,
+        )
         for number, name in enumerate(_TABS, 4):
             kit.commands.add(self._tab_command(name, f"Mod-{number}"))
 
@@ -109,13 +127,28 @@ class SidePanel(ttk.Frame):
         """Built, and even imported, when first wanted: that keeps the start quick."""
         if name not in self._built:
             build = getattr(import_module(f"gui.panels.{name}_tab"), _TABS[name])
-            self._built[name] = build(self._kit, self._pages[name])
+            self._built[name] = build(self._kit, self._pages[name], *self._needs.get(name, ()))
             self._built[name].pack(fill="both", expand=True)
         return self._built[name]
 
     def _open(self, name: str) -> None:
         self._kit.screen.show_side()
         self._kit.workspace.show(tab=name)
+
+    def is_wide(self) -> bool:
+        return self._kit.screen.table_wide
+
+    def _widen(self) -> None:
+        was_wide = self.is_wide()
+        self._open("data")
+        self._kit.screen.table_wide = not was_wide
+
+    def _narrow(self, state: tuple[object, ...]) -> None:
+        """Whatever else is asked for needs the plots back."""
+        tab, *others = state
+        if self.is_wide() and (tab != "data" or any(others)):
+            self._kit.screen.table_wide = False
+            self._kit.changed()
 
     def _come_back_when_needed(self) -> None:
         kit, screen, course = self._kit, self._kit.screen, self._course

@@ -3,9 +3,11 @@
 from functools import lru_cache
 
 from engine.state.scene import Scene
+from gui.plots.columns_plot import ColumnsPlot
 from gui.plots.data_plot import DataPlot
 from gui.plots.degree_plot import DegreePlot
 from gui.plots.lanes_plot import LanesPlot
+from gui.plots.levels_plot import LevelsPlot, is_one_category
 from gui.plots.loss_bowl import LossBowl
 from gui.plots.loss_curve import LossCurve
 from gui.plots.loss_map import LossMap
@@ -21,6 +23,8 @@ PLOTS: dict[str, type[Plot]] = {
     "data": DataPlot,
     "plane": PlanePlot,
     "predicted": PredictedPlot,
+    "levels": LevelsPlot,
+    "columns": ColumnsPlot,
     "lanes": LanesPlot,
     "steps": StepsPlot,
     "map": LossMap,
@@ -36,8 +40,12 @@ PLOTS: dict[str, type[Plot]] = {
 def choices(scene: Scene, slot: str) -> list[str]:
     """The plots that the "main", "upper" or "lower" slot can show now; the default first."""
     found = scene.analysis
+    if scene.display.gallery and scene.data.n:
+        return ["columns"] if slot == "main" else []
     if scene.display.lanes and len(found.runs) > 1:
         return ["lanes"] if slot == "main" else []
+    if slot == "main" and is_one_category(scene):
+        return ["levels"]
     if slot == "main":
         return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
     if scene.score is None:

@@ -25,20 +25,23 @@ class GroupLines:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         self.lines: list[Stroke] = []
+        self._rims: list[Stroke] = []  # or a line would be lost among points of its own colour
         self.names: list[Label] = []
 
     def show(self, scene: Scene) -> None:
         plot, groups = self._plot, scene.analysis.groups if shows_group_lines(scene) else ()
-        plate = {"facecolor": plot.palette.background, "edgecolor": "none", "alpha": 0.8, "pad": 1}
+        plate = {"facecolor": plot.palette.background, "edgecolor": "none", "alpha": 0.9, "pad": 1}
         for code in range(len(self.lines), len(groups)):
             ink = plot.look.group_colour(code)
-            self.lines.append(plot.add_line(plot.still, color=ink, linewidth=1.6))
+            self._rims.append(plot.add_line(plot.still, color=plot.palette.background, linewidth=4))
+            self.lines.append(plot.add_line(plot.still, color=ink, linewidth=2))
             self.names.append(plot.add_text(plot.still, 9, color=ink, plate=plate, va="center"))
-        for artist in *self.lines, *self.names:
+        for artist in *self._rims, *self.lines, *self.names:
             artist.set_visible(False)
         taken: list[Array] = []
-        for group, line, name in zip(groups, self.lines, self.names, strict=False):
+        for group, rim, line, name in zip(groups, self._rims, self.lines, self.names, strict=False):
             places = self._trace(group)
+            plot.place(rim, places)
             plot.place(line, places)
             if len(places):
                 self._name(name, self._words(group, len(groups)), places[-1], taken)

@@ -9,7 +9,7 @@ from engine.state.scene import Scene
 from engine.teaching.numbers import show
 from engine.teaching.table_words import cell_texts, reason_name
 from gui.plots.cloud import Locate
-from gui.plots.plot import Plot, shortened
+from gui.plots.plot import Plot, shortened, text_width
 
 _ROOM = 220  # points, for a row's name
 _MOST_VALUES = 3
@@ -59,7 +59,8 @@ class Hover:
             yield shortened(name, _ROOM)
         elif line := int(table.lines_of([row])[0]):
             yield say("sheet.line_number", line=str(line))
-        yield ",  ".join(map(value, spec.used if len(spec.used) <= _MOST_VALUES else [spec.y]))
+        values = [*map(value, spec.used if len(spec.used) <= _MOST_VALUES else [spec.y])]
+        yield from values if text_width("".join(values)) > _ROOM * 0.8 else [",  ".join(values)]
         if spec.colour is not None and spec.colour not in spec.used:
             yield value(spec.colour)
         if scene.hovered is None:

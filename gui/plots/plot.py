@@ -164,11 +164,11 @@ def text_width(text: str) -> float:
     )
 
 
-def shortened(text: str, room: float) -> str:
+def shortened(text: str, room: float, longest: int = _LONGEST_LABEL) -> str:
     text = " ".join(text.split())
-    if text_width(text) <= room and len(text) <= _LONGEST_LABEL:
+    if text_width(text) <= room and len(text) <= longest:
         return text
-    keep = min(int(len(text) * room / text_width(text)), _LONGEST_LABEL)
+    keep = min(int(len(text) * room / text_width(text)), longest)
     return text[: max(keep - 2, 1)] + "…"
 
 

@@ -19,7 +19,7 @@ from gui.plots.plot import Paper
 from gui.plots.ticks import Axis
 
 
-class _Scatter(FlatPlot):
+class Scatter(FlatPlot):
     LARGEST_DOT, NAMES_ROWS = 9.0, True
 
     def __init__(self, look: Look, figure: Paper) -> None:
@@ -42,12 +42,20 @@ class _Scatter(FlatPlot):
         """Sets the axes, and returns the line on which a perfect fit's points would lie."""
 
     def update(self, scene: Scene) -> None:
-        if (plan := (scene.analysis, scene.held, self.size)) != self._planned:
+        if (
+            plan := (
+                scene.analysis,
+                scene.held,
+                self.size,
+                scene.display.ols_line,
+                self.has_pickers,
+            )
+        ) != self._planned:
             self._indices = indices = with_outliers(scene.data, scene.analysis.fit, MOST_SAMPLED)
             self._rows, self._held_out = scene.data.take(indices), scene.is_held_out(indices)
             self._groups = groups_of(scene, indices)
             self._planned, self._perfect = plan, self._frame(scene)
-        if self.still.changed(self.framing, scene.analysis):
+        if self.still.changed(self.framing, plan):
             self.place(self._ideal, self._perfect)
             sampled = len(self._rows) < scene.data.n
             note = self.say("plot.sampled", count=len(self._rows)) if sampled else ""
@@ -70,7 +78,7 @@ class _Scatter(FlatPlot):
         self.write(self._gone, words, (0.98, 0.97))
 
 
-class PredictedPlot(_Scatter):
+class PredictedPlot(Scatter):
     """The main plot for more than two features."""
 
     def _places(self, rows: Array, line: Line) -> Array:
@@ -89,7 +97,7 @@ class PredictedPlot(_Scatter):
         return np.array([[across.low] * 2, [across.high] * 2])
 
 
-class ResidualPlot(_Scatter):
+class ResidualPlot(Scatter):
     """y − ŷ against x, or against ŷ where there are several features."""
 
     LARGEST_DOT, NAMES_ROWS = 6.5, False  # the main plot does

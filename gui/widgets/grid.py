@@ -13,6 +13,7 @@ from engine.state.scene import NO_POINTS
 from engine.teaching.working import Listing
 from gui.commands import IS_MAC
 from gui.kit import Kit
+from gui.plots.look import Palette
 from gui.widgets.scrollbar import AutoScrollbar
 from gui.widgets.wheel import bind_wheel
 
@@ -41,7 +42,7 @@ class Grid(ttk.Frame):
         self.on_scroll: Callable[[], object] = lambda: None
         self._room, self._anchor = rows, 0
         self._headers: list[str] = []
-        self._cells: list[list[str]] = []
+        self._cells: list[tuple[list[str], bool]] = []
         self._widths: list[int] = []
         self.tree = tree = ttk.Treeview(self, show="headings", selectmode="none", height=rows)
         self._down = AutoScrollbar(self, self._dragged)
@@ -53,7 +54,8 @@ class Grid(ttk.Frame):
         self.grid_propagate(False)  # wide columns scroll; they do not widen the panel
         gutter = across.winfo_reqheight()
         kit.options(self, height=lambda: (rows + 1) * self._row_height() + kit.px(14) + gutter)
-        self._listing = listing
+        self._version, self._listing = version, listing
+        kit.follow(self, lambda: kit.palette, self._paint)
         kit.follow(
             self, lambda: self.winfo_viewable() and (version(), kit.look, kit.scale), self._load
         )
@@ -69,10 +71,17 @@ class Grid(ttk.Frame):
         self._part_row = 0.0
         bind_wheel(tree, self._turned)
 
+    def _paint(self, palette: Palette) -> None:
+        self.tree.tag_configure("faint", foreground=palette.muted, background=palette.panel)
+
+    def reload(self) -> None:
+        """Without waiting for the next refresh."""
+        self._load((self._version(),))
+
     def _turned(self, notches: float, _: tk.Event) -> str:
         """A touchpad reports much less than a row at a time."""
         self._part_row, rows = math.modf(self._part_row + 3 * notches)
-        return self._scroll_to(self.top - int(rows))
+        return self.scroll_to(self.top - int(rows))
 
     def _row_height(self) -> int:
         return font.nametofont("TkDefaultFont", self).metrics("linespace") + self._kit.gap(5)
@@ -94,13 +103,16 @@ class Grid(ttk.Frame):
         self._set_columns(
             [self._kit.look.say.text(header) for header in self.listing.headers], cells
         )
-        for place, row in enumerate(cells):
+        rows = list(zip(cells, self.listing.faint(wanted) if wanted else [], strict=True))
+        for place, (row, is_faint) in enumerate(rows):
             if place >= len(self._cells):
                 tree.insert("", "end", str(place))
-            if place >= len(self._cells) or row != self._cells[place]:
-                tree.tk.call(tree, "item", place, "-values", tuple(row))
+            if place >= len(self._cells) or rows[place] != self._cells[place]:
+                tree.tk.call(
+                    tree, "item", place, "-values", tuple(row), "-tags", "faint" * is_faint
+                )
         tree.delete(*map(str, range(len(cells), len(self._cells))))
-        self._cells = cells
+        self._cells = rows
         picked = self._picked()
         first, last = np.searchsorted(picked, [wanted.start, wanted.stop])
         tree.selection_set([str(row - self.top) for row in picked[first:last]])
@@ -125,7 +137,7 @@ class Grid(ttk.Frame):
                 self._widths[column] = width
                 tree.column(column, width=width, minwidth=width, anchor="e", stretch=False)
 
-    def _scroll_to(self, top: int) -> str:
+    def scroll_to(self, top: int) -> str:
         if top != self.top:
             self.on_scroll()
         self.top = top
@@ -134,17 +146,18 @@ class Grid(ttk.Frame):
 
     def _dragged(self, how: str, amount: str, unit: str = "") -> None:
         if how == "moveto":
-            self._scroll_to(round(float(amount) * self.listing.length))
+            self.scroll_to(round(float(amount) * self.listing.length))
         else:
-            self._scroll_to(
-                self.top + round(float(amount)) * (self._room if unit == "pages" else 1)
-            )
+            self.scroll_to(self.top + round(float(amount)) * (self._room if unit == "pages" else 1))
 
     def reveal(self, row: int, column: int | None = None) -> None:
-        self._scroll_to(min(max(self.top, row - self._room + 1), row))
+        self.scroll_to(min(max(self.top, row - self._room + 1), row))
         if column is not None:
-            beyond = sum(self._widths[: column + 1]) - self.tree.winfo_width()
-            self.tree.xview_moveto(max(beyond, 0) / sum(self._widths))
+            whole, left = max(sum(self._widths), 1), sum(self._widths[:column])
+            least = sum(self._widths[: column + 1]) - self.tree.winfo_width() + self._kit.gap(4)
+            self.tree.update_idletasks()  # Tk learns the columns' widths only then
+            start = min(max(self.tree.xview()[0] * whole, least), left)
+            self.tree.xview_moveto(start / whole)
 
     def _follow_pick(self, ends: tuple[int, ...]) -> None:
         if ends and ends[0] == 1:

@@ -16,7 +16,7 @@ from gui.widgets.typing_in import finish_typing
 @dataclass(frozen=True)
 class Item:
     label: str
-    run: Callable[[], object]
+    run: Callable[[], object] | None  # None for one that only says something
     checked: bool = False
 
 
@@ -24,6 +24,7 @@ class Item:
 class Submenu:
     key: str  # in the catalog, under menu.
     entries: "Callable[[], Iterable[Entry]]"
+    label: str = ""  # in place of the catalog's
 
 
 Entry = str | Item | Submenu | None  # a command's name, …, or a separator
@@ -47,6 +48,9 @@ class LiveMenu(ttk.Menu):
             elif isinstance(entry, Submenu):
                 self._add_submenu(entry)
             elif isinstance(entry, Item):
+                if entry.run is None:
+                    self.add("command", label=entry.label, state="disabled")
+                    continue
                 self._add(entry.label, partial(kit.attempt, entry.run), checked=entry.checked)
             else:
                 command = kit.commands[entry]
@@ -68,8 +72,9 @@ class LiveMenu(ttk.Menu):
     def _add_submenu(self, entry: Submenu) -> None:
         if entry.key not in self._submenus:
             self._submenus[entry.key] = LiveMenu(self._kit, self, entry.entries)
+        self._submenus[entry.key]._entries = entry.entries
         state = "normal" if any(True for _ in entry.entries()) else "disabled"
-        label = self._kit.say(f"menu.{entry.key}")
+        label = entry.label or self._kit.say(f"menu.{entry.key}")
         self.add("cascade", label=label, menu=self._submenus[entry.key], state=state)
 
 

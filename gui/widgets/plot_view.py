@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from engine.maths.dataset import Array
 from engine.state.scene import Scene
-from gui.commands import IS_MAC
+from gui.commands import RIGHT_CLICKS
 from gui.kit import Kit
 from gui.plots.compositor import Compositor, Differ
 from gui.plots.flat import FlatPlot
@@ -34,6 +34,7 @@ class PlotView(tk.Canvas):
         self.photo = tk.PhotoImage(master=self)
         self.create_image(0, 0, image=self.photo, anchor="nw")
         self.frames = 0
+        self.has_pickers: Callable[[], bool] = lambda: False
         self._made: tuple[object, ...] = ()
         self._size = self._drawn_size = (1, 1)
         kit.options(self, background=lambda: kit.palette.background)
@@ -43,8 +44,7 @@ class PlotView(tk.Canvas):
         self._on("<ButtonRelease-1>", lambda pointer, at: pointer.release(at))
         self.bind("<Motion>", self._hovered)
         self._on("<Leave>", lambda pointer, _: pointer.leave())
-        # macOS calls the right button 2 under Tk 8.6 and 3 under Tk 9.
-        for sequence in ["<Button-3>", *(["<Button-2>", "<Control-Button-1>"] if IS_MAC else [])]:
+        for sequence in RIGHT_CLICKS:
             self._on(sequence, lambda pointer, at: pointer.secondary(at))
         bind_wheel(
             self, lambda n, event: self._tell(event, lambda pointer, at: pointer.wheel(n, at))
@@ -103,6 +103,7 @@ class PlotView(tk.Canvas):
             self.figure.set_dpi(dpi)
             self.figure.set_size_inches((width + 1e-6) / dpi, (height + 1e-6) / dpi)
             self.photo.configure(width=width, height=height)
+        self.plot.has_pickers = self.has_pickers()
         self.plot.update(scene)
         if self.compositor.draw():
             self.frames += 1

@@ -114,10 +114,15 @@ EVERY_FIELD = Work(
             colour=3,
             clocks=(Clock(2, 18_999.0 * DAY, "h"),),
         ),
-        draft=(None, 3.0),
     ),
     structs.replace(
-        EVERY_OLD_FIELD.display, sort_by=4, descending=True, locked=True, filled="upper", lanes=True
+        EVERY_OLD_FIELD.display,
+        sort_by=4,
+        descending=True,
+        locked=True,
+        gallery=True,
+        filled="upper",
+        lanes=True,
     ),
     step=12,
     set_aside=(Experiment(table=Table.of([[1, 2], [3, 4.5]])),),

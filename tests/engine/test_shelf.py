@@ -22,7 +22,7 @@ CHANGES = {
     "model": lambda e: e.with_model(intercept=False),
     "own line": lambda e: replace(e, guess=Line.of([0.5], 2)),
     "pin": lambda e: replace(e, pinned_runs=(e.descent,)),
-    "half-typed row": lambda e: replace(e, draft=(3.0,)),
+    "half-typed row": lambda e: e.with_table(e.table.adding({0: 3.0})),
 }
 WAYS_OUT = {
     "the same sample": lambda w: w.load_data(sample("study-hours")),

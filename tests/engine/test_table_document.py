@@ -29,6 +29,7 @@ from engine.state.probing import toggle_probe
 from engine.state.scene import Scene
 from engine.state.workspace import Work, Workspace
 from engine.table import Field, Reason, Spec, Table, text_field
+from engine.table.order import Order
 from engine.teaching.catalog import Catalog
 from engine.teaching.samples import sample
 from tests.engine.test_code import plt  # noqa: F401 - so that no script opens a window
@@ -262,7 +263,9 @@ def test_sorting_puts_empty_cells_last():
         filled = [k for k, row in enumerate(rows) if row[column] is not None]
         for down in False, True:
             expected = sorted(filled, key=lambda k, at=column: rows[k][at], reverse=down)
-            assert table.order(column, descending=down).tolist()[:-1] == expected
+            assert (
+                Order.of(table, table.ids, column, descending=down).rows.tolist()[:-1] == expected
+            )
 
 
 def test_a_drag_reduces_one_block_and_its_groups_again(monkeypatch):

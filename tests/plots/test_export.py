@@ -55,10 +55,10 @@ def test_a_format_2_view_keeps_its_lanes_and_its_filled_plot():
     work = saved_work.load(FIXTURES / "format-2.reglab")
     assert (work.display.lanes, work.display.filled) == (True, "upper")
     race = analyse(edits.race(scene_at(descending(ROWS))))
-    assert arrangement(Scene(race, work.display)) == {"main": "lanes"}
-    assert arrangement(Scene(race, structs.replace(work.display, lanes=False))) == {
-        "upper": "steps"
-    }
+    assert arrangement(Scene(race, work.display)) == {"main": "columns"}
+    display = structs.replace(work.display, gallery=False)
+    assert arrangement(Scene(race, display)) == {"main": "lanes"}
+    assert arrangement(Scene(race, structs.replace(display, lanes=False))) == {"upper": "steps"}
 
 
 def where(image, color):

@@ -188,7 +188,7 @@ def test_text_contrast(window):
 def test_every_screen_is_whole_and_explained(launch, language):
     window, faults = launch("--lang", language, size=(1024, 610)), set()
     tips = window.kit.tooltip.words
-    plain = {window.kit.say(key) for key in ("window.done", "command.cancel", "columns.open")}
+    plain = {window.kit.say(key) for key in ("window.done", "command.cancel")}
     for top in tour(window):
         faults |= set(layout.faults(top))
         for control in controls(top):

@@ -57,6 +57,15 @@ def test_the_screen_equals_a_full_draw(window):
     window.sample("study-hours")
     window.click("race")
     put_through_its_paces()
+    window.sample("iris")
+    window.choose("pick.colour", window.kit.say("column.species.name"))
+    window.click_at(*window.points[60], button=3)
+    put_through_its_paces()
+    window.click("gallery")
+    compare("opening the gallery")
+    window.click("gallery")
+    window.choose("pick.x.0", window.kit.say("column.species.name"))
+    put_through_its_paces()
     assert compared == set(PLOTS)
 
 

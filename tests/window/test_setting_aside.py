@@ -103,15 +103,15 @@ def test_a_half_typed_row_needs_no_enter(launch):
     window = launch()
     data = start_a_row(window, 3)
     window.sample("study-hours")
-    assert window.workspace.experiment.draft == ()
-    window.choose("data_picker", "My points: half-typed row")
-    assert cells(data.table) == [["+", "3", ""]]
+    assert len(cells(data.table)) == len(window.points) + 1
+    window.choose("data_picker", "My points: 1 point")
+    assert cells(data.table) == [["missing  1", "3", ""], ["+", "", ""]]
 
     start_a_row(window, 5)
     window = launch()
     window.click("restore")
     data = window.tab("data")
-    assert cells(data.table) == [["+", "5", ""]]
+    assert cells(data.table) == [["missing  1", "5", ""], ["+", "", ""]]
 
 
 def test_the_generator_keeps_only_the_draws_that_were_worked_on(window):

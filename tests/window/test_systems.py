@@ -32,7 +32,7 @@ def test_a_first_hour_in_a_folder_with_hangul_and_a_space(launch, tmp_path):
         "시간,점수\r\n1,52\r\n2,57\r\n3,61\r\n4,70\r\n".encode("cp949")
     )
     window = launch(folder / "점수.csv")
-    assert "시간" in " ".join(window.plot_texts())
+    assert "시간" in window.text("pick.x.0")
     window.click_at(2.5, 65)
     line = pytest.approx(np.polyfit(*np.transpose(window.points), 1), rel=2e-3)
     assert window.numbers()[:2] == line

@@ -1,4 +1,4 @@
-"""Bringing data in: the Data tab, the clipboard, files and their preview, the generator."""
+"""Bringing data in: the Data tab, the clipboard, files, the generator."""
 
 import threading
 import tkinter as tk
@@ -7,14 +7,8 @@ from unittest import mock
 import pytest
 
 from engine.progress import Cancelled
-from tests.engine.reader.test_workbooks import xlsx
 from tests.window.driver import cell_at, cells
 from tests.window.reference import STUDY, ols, shown
-
-
-def pick(window, box, name):
-    x, y, _, height = box.bbox(box.get(0, "end").index(name))
-    window.click(box, (x + 3, y + height // 2))
 
 
 def column_names(window):
@@ -103,64 +97,6 @@ def test_generated_data_of_any_length(window):
     window.click(window.tab("data").add_button)
     assert [row[0] for row in cells(table)[-2:]] == ["100,000", "+"]
     assert len(cells(table)) < 40
-
-
-def test_the_preview(window, tmp_path):
-    def sheet(scale):
-        rows = [
-            [f"pupil {k}", hours, k % 2, score * scale] for k, (hours, score) in enumerate(STUDY)
-        ]
-        return {
-            f"{column}{number}": value
-            for number, row in enumerate([["who", "hours", "cups", "score"], *rows], 1)
-            for column, value in zip("ABCD", row, strict=True)
-        }
-
-    window.open_file(xlsx(tmp_path, Sheet=sheet(1), Later=sheet(10)))
-    assert (window.dialog, window.points) == (None, STUDY)
-    window.menu("File", "Choose columns")
-    window.choose(window.button("Sheet", window.dialog), "Sheet: Later")
-    for name in "hours", "cups":
-        if window.dialog.x_list.selection_includes(("who", "hours", "cups").index(name)):
-            pick(window, window.dialog.x_list, name)
-    window.click(window.button("Open", window.dialog))
-    assert any("at least one x" in text for text in window.texts())
-    pick(window, window.dialog.x_list, "hours")
-    window.click(window.button("Open", window.dialog))
-    assert window.dialog is None
-    assert window.points == [[x, 10 * y] for x, y in STUDY]
-
-    window.workspace.edit(window.workspace.experiment.with_descent(rate=0.02))
-    window.menu("File", "Choose columns")
-    pick(window, window.dialog.x_list, "cups")
-    window.click(window.button("Open", window.dialog))
-    assert column_names(window) == ["hours", "cups", "score"]
-    assert window.workspace.experiment.descent.rate == 0.02
-
-    (tmp_path / "korean.csv").write_text("키,몸무게\n170,65\n160,\n180,80\n150,51\n", "cp949")
-    window.open_file(tmp_path / "korean.csv")
-    assert column_names(window) == ["키", "몸무게"]
-    assert "1 row" in window.status
-    window.menu("File", "Choose columns")
-    window.choose(window.button("Encoding", window.dialog), "Encoding: cp1252")
-    assert window.dialog.x_list.get(0) == "키".encode("cp949").decode("cp1252")
-    window.click(window.button("Cancel", window.dialog))
-    assert column_names(window) == ["키", "몸무게"]
-
-    (tmp_path / "doubt.tsv").write_text("x\ty\n1\t1,250\n2\t2,500\n3\t3,125\n")
-    window.open_file(tmp_path / "doubt.tsv")
-    answers = window.dialog.answers
-    assert len(answers) == 2
-    window.click(next(answer for answer in answers if "1.25" in answer["text"]))
-    assert window.points == [[1, 1.25], [2, 2.5], [3, 3.125]]
-
-    window.paste("1,250\n2,500\n")
-    window.click(window.dialog.answers[0])
-    assert window.points == [[1, 250], [2, 500]]
-    window.tab("data")
-    window.paste("3\t1,750\n")
-    window.click(window.button("1750", window.dialog))
-    assert window.points == [[1, 250], [2, 500], [3, 1750]]
 
 
 def test_an_open_that_fails_or_is_cancelled_leaves_the_work(window, tmp_path):

@@ -8,11 +8,14 @@ from tests.window.driver import descendants
 
 DIALOGS = (
     "file generate",
-    "file columns",
     "edit rename",
     "view ranges",
     "help shortcuts",
     "help about",
+)
+TABLE = "size,kind,price\n" + "".join(
+    f"{size},{'AB'[size % 2]},{-999 if size in (3, 7) else 20 + size % 5 + size}\n"
+    for size in range(2, 14)
 )
 
 
@@ -57,6 +60,16 @@ def tour(window):
     window.sample("study-and-coffee")
     window.method("gd")
     yield root
+    window.paste(TABLE)
+    yield root
+    window.click("answer.1")
+    window.choose("pick.colour", "kind")
+    window.click("reading")
+    yield root
+    window.click("wide_table")
+    yield root
+    window.click("reading")
+    window.tab("settings")
     window.sample("study-hours")
     window.click("side_panel")
     yield root

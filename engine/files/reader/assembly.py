@@ -22,7 +22,6 @@ from engine.table import Field, Question, Reading, ReadOptions, Reason, Table
 from engine.table.account import lines_note
 from engine.table.reading import NO_CODE
 
-ROWS_POINTED_AT = 10_000
 CELLS_SHOWN = 100  # of a line above the data
 
 
@@ -68,7 +67,7 @@ def _choice(*answers: str, about: str) -> tuple[tuple[str, Message], ...]:
 
 
 def _about_rows(key: str, body: Grid, asked: Mask, *answers: str, width: int = 0) -> list[Question]:
-    found = np.flatnonzero(asked)[:ROWS_POINTED_AT].tolist()
+    found = np.flatnonzero(asked).tolist()
     if not found:
         return []
     line, count = str(body.lines[found[0]]), int(body.widths[found[0]])
@@ -83,7 +82,7 @@ def _about_codes(
     for at, (held, values) in enumerate(zip(fields, cells, strict=True)):
         asked = held.kind == "number" and NO_CODE not in options.missing
         for value in suspects(values if used.all() else values[used]) if asked else ():
-            found = np.flatnonzero((values == value) & used)[:ROWS_POINTED_AT].tolist()
+            found = np.flatnonzero((values == value) & used).tolist()
             facts = {"value": held.text(value), "line": str(body.lines[found[0]])}
             message = Message("table.ask_missing", column=held.column.name, **facts)
             answers = (

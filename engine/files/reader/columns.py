@@ -153,7 +153,7 @@ class ColumnReader:
         differs = np.zeros(len(best), bool)
         for other in () if customary in rivals else others:
             differs |= ~np.isclose(best, other, rtol=0, atol=0, equal_nan=True)
-        for row in (rows := np.flatnonzero(differs)[:BATCH].tolist())[:1]:
+        for row in (rows := np.flatnonzero(differs).tolist())[:1]:
             answers = tuple(
                 (style, Message(f"table.answer.{_NAMES.get(style, style)}", value=show(value)))
                 for style, one in rivals.items()

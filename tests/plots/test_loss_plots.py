@@ -108,3 +108,27 @@ def test_a_diverging_ball_stays_in_sight(name, times_limit, offset):
         plot.update(replace(scene, step=step, glide=glide))
         ball = plot.ways.hops[0].ball.points if name == "map" else strokes(plot, marker="o")[0]
         assert ((plot.low <= ball) & (ball <= plot.high)).all(), (step, glide)
+
+
+def test_the_slice_turns_within_the_view():
+    rows = ROWS * [1, -1] + [0, 40]  # with b held at 0, the best W is far from that of OLS
+    plot, (x, y) = drawn("slice", scene_at(descending(rows, rate=1e-6, epochs=1))), rows.T
+    assert plot.x.low < 0 < 1.2 * (x @ y) / (x @ x) < plot.x.high
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_arrow_on_the_map_points_where_the_next_step_goes(standardize):
+    experiment = descending(ROWS, standardize=standardize, rate=0.001, epochs=9)
+    plot, path = drawn("map", scene_at(experiment, 1)), path_of(ROWS, experiment.descent)
+    ((tail, tip, *_),) = strokes(plot, color=LOOK.palette.text)
+    arrow, step = tip - tail, (path[2] - path[1])[::-1]
+    assert arrow / np.hypot(*arrow) == approx(step / np.hypot(*step))
+
+
+def test_loss_curves_share_the_epochs_whatever_their_steps():
+    pin = Descent(optimizer="mini-batch", batch_size=4, rate=0.001, epochs=20)
+    experiment = replace(descending(ROWS, rate=0.001, epochs=20), pinned_runs=(pin,))
+    plot = drawn("curve", scene_at(experiment, 7))
+    own, pinned = (curve.points for curve in plot.curves[:2])
+    assert pinned[::3, 0] == approx(own[:, 0])
+    assert 10 ** pinned[:, 1] == approx(mse_of(ROWS, path_of(ROWS, pin, 7)))

@@ -7,18 +7,18 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import headless
+from tests.benchmark import headless, tables
 from tests.benchmark.common import SIZES, write_points
 from tests.window.screen import use_virtual_screen
 
 IN_A_WINDOW = ("start", "play", "first_step", "race", "events", "blocking", "memory")
-PARTS = ("engine", "fit", *IN_A_WINDOW)
+PARTS = ("engine", "fit", "reading", "table", *IN_A_WINDOW)
 
 
-def in_new_process(folder, *words):
+def in_new_process(folder, *words, module="window"):
     """With a profile of its own, so that no real preferences or unsaved work are touched."""
     profile = tempfile.mkdtemp(dir=folder)
-    command = [sys.executable, "-m", "tests.benchmark.window", *map(str, words)]
+    command = [sys.executable, "-m", f"tests.benchmark.{module}", *map(str, words)]
     subprocess.run(
         command,
         env=os.environ | {"REGRESSION_LAB_HOME": profile},
@@ -41,6 +41,12 @@ def main():
                 headless.engine(arguments.sizes)
             elif part == "fit":
                 headless.fit(files, folder)
+            elif part == "reading":
+                for n, clean in files.items():
+                    tables.reading(clean, tables.write_table(folder, n), n)
+            elif part == "table":
+                for n in (n for n in files if n > 5):
+                    in_new_process(folder, tables.write_table(folder, n), n, module="tables")
             else:
                 once = {"start": [min(files)], "soak": [max(files)]}
                 for n in once.get(part, files):

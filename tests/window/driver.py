@@ -229,7 +229,7 @@ class Driver:
     def paste(self, text):
         self.root.clipboard_clear()
         self.root.clipboard_append(text)
-        self.menu("Edit", "Paste")
+        self.menu(self.kit.say("menu.edit"), self.kit.say("command.paste"))
 
     def method(self, name):
         self.click(self.app.top_bar.methods.buttons[name])

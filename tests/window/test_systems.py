@@ -33,6 +33,7 @@ def test_a_first_hour_in_a_folder_with_hangul_and_a_space(launch, tmp_path):
     )
     window = launch(folder / "점수.csv")
     assert "시간" in window.text("pick.x.0")
+    window.click("locked")
     window.click_at(2.5, 65)
     line = pytest.approx(np.polyfit(*np.transpose(window.points), 1), rel=2e-3)
     assert window.numbers()[:2] == line

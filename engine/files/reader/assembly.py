@@ -9,7 +9,7 @@ from msgspec import structs
 from engine.files.reader import rows
 from engine.files.reader.aligned import align, column_spans
 from engine.files.reader.cells import Integers, Mask
-from engine.files.reader.codes import suspects
+from engine.files.reader.codes import declared, suspects
 from engine.files.reader.columns import ColumnReader, headings, missing_numbers, missing_words
 from engine.files.reader.grid import MARGIN_ROWS, Grid, Row
 from engine.files.reader.header import Top, find_top, titles_of
@@ -34,6 +34,13 @@ class Layout:
     above: list[Row]
 
 
+def _to_judge(row: Row, missing: set[str]) -> Row:
+    """A yearbook's (1) (2) (3) under the names is a rule, and not three negative numbers."""
+    if len(row.filled) > 2 and row.filled == [f"({at + 1})" for at in range(len(row.filled))]:
+        return replace(row, cells=["-"] * len(row.cells))
+    return replace(row, cells=["NA" if cell.casefold() in missing else cell for cell in row.cells])
+
+
 def _lay_out(grid: Grid, options: ReadOptions, progress: Progress) -> Layout:
     is_comment, missing = rows.comments(grid), missing_words(options)
     plain = ~is_comment & (grid.lines > (options.header_line or 0))
@@ -43,9 +50,7 @@ def _lay_out(grid: Grid, options: ReadOptions, progress: Progress) -> Layout:
     if options.header_line and not named:
         raise Refusal("table.no_such_line", line=str(options.header_line))
     sample = grid[np.flatnonzero(plain)[:MARGIN_ROWS]].sample()
-    sample = [
-        replace(r, cells=["NA" if c.casefold() in missing else c for c in r.cells]) for r in sample
-    ]
+    sample = [_to_judge(row, missing) for row in sample]
     if not (sample := named + sample):
         raise Refusal("table.empty")
     last_comments = grid[is_comment & (grid.lines < sample[-1].line)][-MARGIN_ROWS:]
@@ -76,12 +81,17 @@ def _about_rows(key: str, body: Grid, asked: Mask, *answers: str, width: int = 0
 
 
 def _about_codes(
-    fields: Sequence[Field], cells: Sequence[Array], used: Mask, body: Grid, options: ReadOptions
+    fields: Sequence[Field],
+    cells: Sequence[Array],
+    used: Mask,
+    body: Grid,
+    named: set[float],
+    options: ReadOptions,
 ) -> list[Question]:
     questions, real = [], missing_numbers(options.real)
     for at, (held, values) in enumerate(zip(fields, cells, strict=True)):
         asked = held.kind == "number" and NO_CODE not in options.missing
-        for value in suspects(values if used.all() else values[used]) if asked else ():
+        for value in suspects(values if used.all() else values[used], named) if asked else ():
             found = np.flatnonzero((values == value) & used).tolist()
             facts = {"value": held.text(value), "line": str(body.lines[found[0]])}
             message = Message("table.ask_missing", column=held.column.name, **facts)
@@ -138,14 +148,22 @@ def assemble(grid: Grid, reading: Reading, progress: Progress, hidden: Sequence[
     if not keep:
         totals, doubted = find_totals(fields, cells, valued & (left_out == Reason.USED))
         run_on = rows.under_no_name(body, titles, valued & ~totals & (left_out == Reason.USED))
+        short = rows.slid_left(
+            body, len(titles), cells, valued & ~totals & (left_out == Reason.USED)
+        )
         if keep is None:
+            questions += _about_rows("table.ragged", body, short, "yes", "no", width=len(titles))
             questions += _about_rows("table.ask_total", body, doubted, "yes", "no")
             questions += _about_rows("table.ask_slid", body, run_on, "yes", "no")
         else:
-            left_out[run_on], left_out[doubted] = Reason.RAGGED, Reason.TOTAL
+            left_out[run_on | short], left_out[doubted] = Reason.RAGGED, Reason.TOTAL
         left_out[totals] = Reason.TOTAL
         left_out[np.isin(body.lines, hidden) if hidden else []] = Reason.HIDDEN
-    questions += _about_codes(fields, cells, left_out == Reason.USED, body, options)
+    around = [*layout.above, *body[left_out == Reason.FOOTNOTE][:MARGIN_ROWS]]
+    named = declared(
+        " ".join(row.cells) for row in around if row.line != (top.header and top.header.line)
+    )
+    questions += _about_codes(fields, cells, left_out == Reason.USED, body, named, options)
 
     notes += lines_note("table.outside", outside.tolist())
     notes += lines_note("table.continued", grid.continued)

@@ -70,7 +70,7 @@ def _time(shape: Shape, parts: re.Match[str]) -> Array:
         for name in ("hour", "minute", "seconds", "fraction", "zone_hours", "zone_minutes")
     )
     if half := parts["half"] or parts["korean_half"]:
-        hour = hour % 12 + 12 * (half.lower() in ("pm", "오후"))
+        hour = hour % 12 + 12 * (half.lower().replace(".", "") in ("pm", "오후"))
     zone = (zone_hours * 60 + zone_minutes) * (-1 if parts["west"] else 1)
     seconds += fraction / 10.0 ** len(parts["fraction"] or "")
     real = (hour <= 24) & (minute < 60) & (seconds < 61)

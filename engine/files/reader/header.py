@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import islice, takewhile
 from unicodedata import normalize
 
 from engine.files.reader.aligned import Span, place
@@ -90,12 +90,18 @@ class _Judge:
         )
 
 
+def _is_row_name(cell: str, header: Row) -> bool:
+    """R writes a label or a row's number, and names that have no spaces or punctuation."""
+    is_numbered = cell.isdecimal() and all(re.fullmatch(r"[\w.]+", name) for name in header.cells)
+    return cell == "1" or kind_of(cell) == "text" or (is_numbered and len(cell) < 4)
+
+
 def _is_title(row: Row, data: Row, separator: str) -> bool:
     """A sentence splits into cells too, but seldom into as many as the data."""
     if row[0] and len(row.filled) == 1 < len(data.cells):
         return True
     shortfall = len(data.cells) - len(row.cells)
-    if shortfall == 1 and (data[0] == "1" or kind_of(data[0]) == "text"):  # over row names
+    if shortfall == 1 and _is_row_name(data[0], row):  # over row names
         return False
     set_apart = data.line > row.line + 1 and len(data.filled) > len(row.cells)
     return shortfall != 0 if separator == SPACES else set_apart
@@ -106,7 +112,8 @@ def _is_detail(row: Row, below: Row) -> bool:
     prose = (
         ", " in row.text and row.text.count(", ") == len(row.cells) - 1 and ", " not in below.text
     )
-    return row[0].endswith(":") or prose or below.line > row.line + 1 + row.text.count("\n")
+    aside = row[0].endswith(":") or row[0] in (";", "!") or [":" in c for c in row.filled] == [True]
+    return aside or prose or below.line > row.line + 1 + row.text.count("\n")
 
 
 def _under(groups: Row, row: Row) -> Row:
@@ -139,8 +146,8 @@ def _uncommented(row: Row, separator: str, spans: list[Span]) -> Row:
 
 def _from_comment(comments: list[Row], first: Row, separator: str, spans: list[Span]) -> Row | None:
     """Names in the last comment above the data, as numpy writes them."""
-    for row in [row for row in comments if row.line < first.line][-1:]:
-        names = _uncommented(row, separator, spans)
+    above = (_uncommented(row, separator, spans) for row in comments[::-1] if row.line < first.line)
+    for names in islice((row for row in above if not all(map(_is_unit, row.filled))), 1):
         if len(names.cells) == len(first.cells) > 1 and not names.has_values:
             return names if len(names.filled) > 1 else None
     return None
@@ -196,10 +203,13 @@ def titles_of(header: Row | None, rows: list[Row], separator: str) -> list[str]:
     titles = [normalize("NFC", " ".join(cell.split())) for cell in header.cells]
     if all(len(row.cells) == len(titles) + 1 and row.cells[-1] for row in rows):
         labels = [row[0] for row in rows]  # R writes no title over its row names
+        distinct = len(set(labels)) == len(labels) > 2
         counted = labels == [str(at + 1) for at in range(len(rows))]
+        counted |= distinct and all(map(str.isdecimal, labels)) and any("." in r.text for r in rows)
+        # 1,2,5 may be 1 and 2.5.
         whole = separator == "," and all(cell.isdecimal() for row in rows for cell in row.cells)
         quoted = all(row.text.startswith('"') for row in rows)
         named = kind_of_most(labels) == "text" or quoted
-        if (counted and not whole) or (named and is_value(rows[0].cells[-1])):  # 1,2,5 may be 2.5
+        if (counted and not whole) or (named and (distinct or is_value(rows[0].cells[-1]))):
             return ["", *titles]
     return titles

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from engine.files.reader.cells import Mask
 from engine.files.reader.columns import Heading
 from engine.files.reader.grid import MARGIN_ROWS, SPACES, Grid, Row
 from engine.files.reader.spelling import COMMENT, is_blank, is_value, kind_of, kind_of_most
+from engine.maths.dataset import Array
 
 _FOOTNOTE = r"※|\* ?[^\W\d]|주\d?\)|\d\) |[^\W\d]+ ?:(?: |$)"
 _is_marked = re.compile(f"{COMMENT}|sep=").match
@@ -38,7 +40,9 @@ def comments(grid: Grid) -> Mask:
         return marked
     [(width, _)] = Counter(len(row.cells) for row in rows).most_common(1)
     full = marked & (grid.widths == width)
-    return marked & ~_where(grid, 0, lambda cell: re.search(r"\w", cell), full)
+    labelled = _where(grid, 0, lambda cell: re.search(r"\w", cell), full)
+    valued = _where(grid, width - 1, is_value, full & (grid.separator != SPACES))
+    return marked & ~(labelled | valued)
 
 
 def ragged(body: Grid, width: int, *, ends_in_text: bool) -> Mask:
@@ -48,7 +52,25 @@ def ragged(body: Grid, width: int, *, ends_in_text: bool) -> Mask:
     spills = (lambda cell: not spaced and cell) if ends_in_text else re.compile(r"\W?\d").match
     for position in range(width, min(int(body.widths.max()), width + 100)):
         slid |= _where(body, position, spills, body.widths > position)
+    longer = body.widths > width
+    if not spaced and 0 < 2 * longer.sum() < len(body):  # a number was pushed into a last remark
+        numbered = _where(body, width - 1, is_value, np.ones(len(body), bool))
+        slid |= numbered & longer & (ends_in_text or not (numbered & ~longer).any())
     return slid
+
+
+def slid_left(body: Grid, width: int, cells: Sequence[Array], rows: Mask) -> Mask:
+    """Short rows with a value that is foreign to its own column, and at home in the next."""
+    found, short = np.zeros(len(body), bool), rows & (body.widths < width)
+
+    def is_at_home(values: Array, column: Array) -> Mask:
+        others = column[rows & ~short & ~np.isnan(column)]
+        reach = np.ptp(others) if len(others) > 2 else np.inf
+        return np.abs(values - (np.median(others) if len(others) else 0)) <= 2 * reach
+
+    for own, following in pairwise(cells) if short.any() else ():
+        found[short] |= ~is_at_home(own[short], own) & is_at_home(own[short], following)
+    return found
 
 
 def under_no_name(body: Grid, titles: Sequence[str], rows: Mask) -> Mask:

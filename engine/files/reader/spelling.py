@@ -22,7 +22,7 @@ _BLANK = rf"|[-–—−_.?…*]+|:|n\.?[/ ]?a\.?|<na>|[-+]?nan|null|\\N|{ERROR}
 _NO_VALUE = r"n\.?[/ ]?d\.?|nat|none|nil|missing|unknown|없음|미상|무응답|해당 ?없음"
 is_blank = re.compile(f"(?i:{_BLANK})").fullmatch
 _is_missing = re.compile(f"(?i:{_BLANK}|{_NO_VALUE})").fullmatch
-MARK = r"(?: ?(?:[*†‡#]+|\[\w{1,3}\]|\(?[a-z]\))| [bepr])"  # of a footnote, after a number
+MARK = r"(?: ?(?:[*†‡#]+|\[\w{1,3}\]|\(?[a-z]\))| ?[bepr]|[EP])"  # of a footnote, after a number
 COMMENT = "#|%|//"
 DITTOS = ('"', "〃", "″", "”")
 PADDING = " \t\n\0\x1a\xa0\u200b\u202f\u3000\ufeff"
@@ -55,9 +55,9 @@ CALENDAR_DAY = (
 )
 TIME = (
     r"(?i:(?:T|,? +)(?P<korean_half>오전|오후)? ?(?P<hour>\d\d?)(?::|시 ?)(?P<minute>\d\d?)?분?"
-    r"(?:[: ](?P<seconds>\d\d?)(?:\.(?P<fraction>\d+))?초?)? ?(?P<half>[ap]m|오전|오후)? ?"
+    r"(?:[: ](?P<seconds>\d\d?)(?:\.(?P<fraction>\d+))?초?)? ?(?P<half>[ap]\.?m\.?|오전|오후)? ?"
     r"(?:(?:GMT|UTC)?(?:\+|(?P<west>-))(?P<zone_hours>\d\d):?(?P<zone_minutes>\d\d)?"
-    r"|(?:GMT|UTC)[-+]\d|Z|UTC|[A-Z]{1,4}T)?)?"
+    r"|(?:GMT|UTC)[-+]\d(?::\d\d)?|Z|UTC|[A-Z]{1,4}T)?)?"
 )
 DATE = CALENDAR_DAY + TIME
 
@@ -101,6 +101,6 @@ def kind_of_most(cells: list[str]) -> Kind | None:
 
 def is_period(cell: str) -> bool:
     """A year, a quarter, a month or a date, as the name of a column."""
-    part = r" ?년| ?\[.*\]|[-. ]*(?:[QM]\d\d?|[1-4]/4|0\d|1[0-2])"
-    period = rf"[XY]?(?:1[89]|20)\d\d(?:{part})?{MARK}?|(?i:{_MONTH})|\d\d?월"
+    part = r" ?학?년도?| ?\[.*\]|[-. ]*(?:[QM]\d\d?|[1-4]/4|0\d|1[0-2])"
+    period = rf"(?i:[XY]|FY|YR|YEAR)?[ _]?(?:1[89]|20)\d\d(?:{part})?{MARK}?|(?i:{_MONTH})|\d\d?월"
     return bool(re.fullmatch(period, cell)) or kind_of(cell) == "date"

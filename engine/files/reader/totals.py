@@ -15,9 +15,11 @@ _NEVER_A_NAME = r"sub[- ]?totals?|grand totals?|[합소총] ?계|총합계?|stde
 _SUM = r"totals?|sum|summe|gesamt|계|전체"
 _AVERAGE = r"average|avg|mean|median|std|평균"
 _EXTREME = r"min(?:imum)?|max(?:imum)?|최[대소고저댓솟]값?"
-_mentions = re.compile(rf"(?i)\b(?:{_NEVER_A_NAME}|({_SUM})|({_AVERAGE})|{_EXTREME})\b").search
+_mentions = re.compile(rf"(?i)\b(?:({_NEVER_A_NAME}|{_SUM})|({_AVERAGE})|{_EXTREME})\b").search
 _WAYS = {1: ["sum"], 2: ["mean", "median", "std"], None: ["min", "max"]}  # by the group matched
 RUNS_CHECKED = 20  # for each label
+LONGEST_GROUP = 2_000  # rows under a subtotal that no label announces
+COLUMNS_CHECKED = 30  # likewise
 FEWEST_ROWS = 6  # in fewer, a row is often the sum of the others by chance: 1, 2, 3, 6
 
 
@@ -51,10 +53,33 @@ def _follows(run: Integers, parts: Integers, numbers: Sequence[Array], ways: lis
     return sum(agreed) / max(len(agreed), 1)
 
 
-def _is_sum(row: int, values: Array, rows: Mask) -> bool:
-    """Exactly, and larger than any of the others."""
+def _is_sum(row: int, values: Array, rows: Mask, rounding: float = 1e-9) -> bool:
+    """Of all the others, and larger than any of them."""
     is_largest = np.count_nonzero((np.abs(values) >= abs(values[row])) & rows) == 1
-    return is_largest and np.isclose(2 * values[row], np.nansum(values[rows]), rtol=1e-9, atol=0)
+    return is_largest and np.isclose(2 * values[row], np.nansum(values[rows]), rounding, atol=0)
+
+
+def _towers(row: int, values: Array, rows: Mask) -> bool:
+    return np.count_nonzero((3 * np.abs(values) > abs(values[row])) & rows) == 1
+
+
+def _subtotals(numbers: Sequence[Array], rows: Integers) -> Integers:
+    """Whatever their labels: rows that each add up those since the last, to the table's end.
+
+    Two columns must agree. One row may be left over, for a grand total.
+    """
+    found, start = list[int](), 0
+    while start < len(rows) - 1:
+        for reach in 32, LONGEST_GROUP:
+            some = np.nan_to_num([column[rows[start : start + reach]] for column in numbers])
+            adds_up = (np.abs(2 * some - some.cumsum(axis=1)) <= 1e-9 * np.abs(some)) & (some != 0)
+            if len(ends := np.flatnonzero(adds_up[:, 2:].sum(axis=0) > 1)):
+                break
+        else:
+            return rows[:0]
+        found.append(start := start + int(ends[0]) + 2)
+        start += 1
+    return rows[found if len(found) > 1 else []]
 
 
 def find_totals(fields: Sequence[Field], cells: Sequence[Array], rows: Mask) -> tuple[Mask, Mask]:
@@ -84,8 +109,15 @@ def find_totals(fields: Sequence[Field], cells: Sequence[Array], rows: Mask) -> 
         doubted[some] |= (outside and (is_exact or share > 0.5)) or (bool(word[1]) and share > 0.25)
 
     rest = rows & ~sure
-    for row in np.flatnonzero(rest)[[0, -1]].tolist() if rest.sum() >= FEWEST_ROWS else ():
-        sums = [_is_sum(row, values, rest) for values in numbers if not np.isnan(values[row])]
+    order, has_labels = np.flatnonzero(rest), any(held.kind == "text" for held in fields)
+    for way in (order, order[::-1]) if has_labels and len(numbers) > 1 else ():
+        doubted[_subtotals(numbers[:COLUMNS_CHECKED], way)] = True
+    for row in order[[0, -1]].tolist() if len(order) >= FEWEST_ROWS else ():
+        filled = [values for values in numbers if not np.isnan(values[row])]
+        sums = [_is_sum(row, values, rest) for values in filled]
+        # Beside rates and means, which do not add up, or after rounding.
+        nearly = (_is_sum(row, v, rest, 0.003) and _towers(row, v, rest) for v in filled)
+        doubted[row] |= has_labels and any(nearly)
         if sum(sums) >= min(len(sums), 2) > 0:
             nameless = np.isnan(cells[0][row]) and np.isnan(cells[0][rest]).sum() == 1
             (sure if nameless else doubted)[row] = True

@@ -16,6 +16,7 @@ from gui.actions.documents import Documents
 from gui.actions.exports import exporting
 from gui.actions.imports import Imports
 from gui.actions.memory import Memory
+from gui.actions.models import modelling
 from gui.actions.sources import Sources
 from gui.analyst import Analyst
 from gui.commands import IS_MAC, Command
@@ -65,6 +66,7 @@ class App:
             *experiment.editing(workspace),
             *experiment.running(workspace),
             *experiment.viewing(workspace),
+            *modelling(kit),
             *exporting(kit),
             Command("rename", partial(NamesDialog, kit)),
             Command(
@@ -170,7 +172,8 @@ class App:
             *_named("mine ols gd"),
             submenu(
                 "run",
-                "play step back reset end | continue descend_from_guess | pin unpin race lanes",
+                "play step back reset end | continue descend_from_guess many_starts"
+                " | pin unpin race lanes",
             ),
             submenu(
                 "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"

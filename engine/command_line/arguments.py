@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any, NoReturn, get_args
 
 from engine.limits import MAX_DEGREE, MAX_ROWS, MAX_STEPS
-from engine.maths.settings import MAX_MOMENTUM, MAX_SEED, LossName, OptimizerName
+from engine.maths.settings import (
+    MAX_MOMENTUM,
+    MAX_SEED,
+    LossName,
+    ModelName,
+    OptimizerName,
+    PenaltyName,
+)
 from engine.messages import Refusal
 from engine.state.experiment import MAX_HOLDOUT
 from engine.teaching.catalog import Catalog, languages
@@ -66,12 +73,16 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("--category", action="append", metavar="COLUMN")
     add("--by", metavar="COLUMN")
     add("--method", choices=["ols", "gd"])
+    add("--model", choices=get_args(ModelName), dest="kind")
+    add("--penalty", choices=get_args(PenaltyName))
+    add("--strength", Range(0).read, metavar="LAMBDA")
     add("--degree", count, metavar="K")
     add("--no-intercept", action="store_false", dest="intercept")
     add("--holdout", Range(0, MAX_HOLDOUT).read, metavar="SHARE")
     add("--holdout-seed", seed, metavar="N")
     add("--loss", choices=get_args(LossName))
     add("--lr", positive, dest="rate")
+    add("--decay", Range(0).read, metavar="D")
     add("--epochs", count, metavar="N")
     add("--tol", positive, metavar="T")
     add("--standardize", action=argparse.BooleanOptionalAction)

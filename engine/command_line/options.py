@@ -5,11 +5,17 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
+from msgspec import structs
+
 from engine.files.opening import Wanted
 from engine.maths.line import Line
+from engine.maths.losses import LOSSES
+from engine.maths.models import MODELS
 from engine.maths.settings import Descent
-from engine.messages import Refusal
+from engine.messages import Message, Refusal
+from engine.state.analysis import fitted
 from engine.state.experiment import Experiment, Model
+from engine.state.model_edits import best_strength
 from engine.table import ReadOptions
 from engine.table.points import Value
 from engine.teaching.numbers import Range
@@ -33,7 +39,8 @@ def read_options(arguments: Namespace) -> ReadOptions:
 
 
 def wanted_columns(arguments: Namespace) -> Wanted:
-    return Wanted(**_given(arguments, tuple(Wanted.__dataclass_fields__)))
+    classes = MODELS[arguments.kind or Model().kind].classifies
+    return Wanted(**_given(arguments, tuple(Wanted.__dataclass_fields__)), classes=classes)
 
 
 def predicted_at(experiment: Experiment, text: str) -> list[Value]:
@@ -54,6 +61,9 @@ def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
 
 def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
     """`experiment`, with each model option that was given."""
+    if problem := senseless(arguments, experiment.model):
+        raise Refusal(problem.key, **problem.facts)
+    method = arguments.method or experiment.method
     experiment = experiment.with_model(**_given(arguments, Model.__struct_fields__))
     degree, changes = experiment.model.degree, _given(arguments, Descent.__struct_fields__)
     if degree > 1 and experiment.data.d > 1:
@@ -63,5 +73,22 @@ def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
         if len(weights) != experiment.data.d * degree:
             raise Refusal("cli.start_size", count=experiment.data.d * degree + 1)
         changes |= {"start": "chosen", "start_line": Line.of(weights, intercept, degree=degree)}
-    method = arguments.method or experiment.method
-    return replace(experiment.with_descent(**changes), method=method)
+    experiment = replace(experiment.with_descent(**changes), method=method)
+    if arguments.penalty and arguments.strength is None and experiment.model.is_penalised:
+        return experiment.with_model(strength=best_strength(fitted(experiment)))
+    return experiment
+
+
+def senseless(arguments: Namespace, model: Model) -> Message | None:
+    """Why these options do not go together, over the model that a saved file brings."""
+    model = structs.replace(model, **_given(arguments, Model.__struct_fields__))
+    function, facts = model.function, {"model": model.kind}
+    if model.degree > 1 and not function.is_linear:
+        return Message("cli.no_degree", **facts)
+    if arguments.loss and function.loss(arguments.loss) is not LOSSES[arguments.loss]:
+        return Message("cli.no_loss", **facts)
+    if arguments.penalty not in (None, "none") and not model.is_penalised:
+        return Message("cli.no_penalty", **facts)
+    if arguments.strength is not None and not model.is_penalised:
+        return Message("cli.strength_alone")
+    return None

@@ -2,10 +2,12 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from engine.messages import Message
+from engine.maths.losses import LOSSES
+from engine.maths.runs import Run
+from engine.messages import Message, Text
 from engine.state.analysis import Group
 from engine.state.scene import Prediction, Scene
 from engine.table.points import own_columns
@@ -50,7 +52,7 @@ def _group_line(group: Group, say: Catalog) -> str:
 
 def as_json(scene: Scene, predictions: Sequence[Prediction]) -> str:
     score, run, made = scene.scores[0], scene.analysis.run, scene.analysis.design
-    *x, y = own_columns(made)
+    (*x, y), objective = own_columns(made), scene.analysis.objective
     facts: dict[str, Any] = {
         "n": scene.data.n,
         "skipped": made.skipped,
@@ -65,7 +67,7 @@ def as_json(scene: Scene, predictions: Sequence[Prediction]) -> str:
         "r2": score.r2,
         "r": score.fit.reduction.correlation if scene.data.d == 1 else None,
         "status": run.status if run else "given" if scene.analysis.guesses else "solved",
-        "standardized": run.objective.standardized if run else False,
+        "standardized": bool(objective and objective.standardized),
         "steps": run.steps if run else None,
         "epochs": math.ceil(run.steps / run.steps_per_epoch) if run else None,
         "lr": run.rate if run else None,
@@ -75,7 +77,30 @@ def as_json(scene: Scene, predictions: Sequence[Prediction]) -> str:
         "predictions": [prediction.own_y for prediction in predictions],
         "groups": list(map(_group, scene.analysis.groups)),
     }
+    if classes := scene.experiment.classes:
+        facts |= {"classes": classes, "log_loss": score.log_loss, "accuracy": score.accuracy}
+        facts["test_log_loss"] = scene.test_measure(score, scene.experiment.loss)
+    if (model := scene.experiment.model).is_penalised:
+        facts |= {"penalty": model.penalty, "strength": model.strength}
     return json.dumps(_finite(facts), allow_nan=False)
+
+
+def _loss(run: Run) -> str:
+    loss = run.objective.loss
+    return run.descent.loss if loss is LOSSES[run.descent.loss] else loss.measure.replace("_", " ")
+
+
+def _measures(scene: Scene) -> Iterator[tuple[Text, float | None]]:
+    score, loss = scene.scores[0], scene.experiment.loss
+    if scene.experiment.classes:
+        yield Message("readout.log_loss"), score.log_loss
+        yield Message("readout.accuracy"), score.accuracy
+    else:
+        yield from {"MSE": score.mse, "RMSE": score.rmse, "MAE": score.mae, "R²": score.r2}.items()
+        if scene.data.d == 1:
+            yield "r", score.fit.reduction.correlation
+    if scene.analysis.split:
+        yield Message(f"readout.test_{loss.measure}"), scene.test_measure(score, loss)
 
 
 def as_text(
@@ -86,17 +111,19 @@ def as_text(
     lines = [say("cli.columns", count=scene.data.n, x=labels[:-1], y=labels[-1])]
     lines += [*map(say.text, notes), "", equation(score, say, most_terms=len(score.weights)), ""]
     values = [(term_name(columns, degree, k), w) for k, w in enumerate(score.weights, 1)]
-    measures = {"b": score.intercept, "MSE": score.mse, "RMSE": score.rmse, "MAE": score.mae}
-    rows: list[tuple[Any, float | None]] = [*values, *measures.items(), ("R²", score.r2)]
-    rows += [("r", score.fit.reduction.correlation)] if scene.data.d == 1 else []
-    rows += [(Message("readout.test_mse"), scene.test_mse(score))] if scene.analysis.split else []
+    rows = [*values, ("b", score.intercept), *_measures(scene)]
     lines += [f"{say.text(name)} = {show(value, _DIGITS, trim=True)}" for name, value in rows]
     lines.append("")
     if run:
         limit = run.limit
-        facts = {"count": run.steps, "rate": show_exact(run.rate), "loss": run.descent.loss}
+        facts = {"count": run.steps, "rate": show_exact(run.rate), "loss": _loss(run)}
         lines.append(say("cli.run", limit=show_limit(limit) if limit else show(None), **facts))
         lines += [say("cli.standardized")] * bool(run.descent.standardize)
+    if (model := scene.experiment.model).is_penalised and (where := scene.analysis.objective):
+        key = "cli.penalty" if where.standardized else "cli.raw_penalty"
+        lines.append(say(key, penalty=model.penalty, strength=show_exact(model.strength)))
+    if classes := scene.experiment.classes:
+        lines.append(say("cli.classes", zero=classes[0], one=classes[-1]))
     sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(scene).sentences
     lines.append(" ".join(map(say.text, sentences)))
     lines += [say("cli.logged")] * bool(scene.experiment.spec.logged)

@@ -4,18 +4,23 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 
 from engine.command_line import report
 from engine.command_line.arguments import language_asked, parse, usage_error
 from engine.command_line.console import prepare_console
-from engine.command_line.options import configured, predicted_at, read_options, wanted_columns
+from engine.command_line.options import (
+    configured,
+    predicted_at,
+    read_options,
+    senseless,
+    wanted_columns,
+)
 from engine.command_line.questions import beyond_doubt
 from engine.files import saved_work
 from engine.files.opening import from_saved, is_saved_work, read_table
 from engine.messages import Refusal
 from engine.state.analysis import analyse
-from engine.state.experiment import Experiment, Source
+from engine.state.experiment import Experiment, Model, Source
 from engine.state.scene import Prediction, Scene
 from engine.system_locale import system_locale
 from engine.table import notes
@@ -28,7 +33,11 @@ def _guarded(
     prepare_console()
     say = Catalog(language_asked(words) or language_for(system_locale()), plain_numbers=True)
     try:
-        return command(parse(words, say, fitting=fitting), say)
+        arguments = parse(words, say, fitting=fitting)
+        is_saved = arguments.file and is_saved_work(arguments.file)
+        if not is_saved and (problem := senseless(arguments, Model())):
+            usage_error(say.text(problem))
+        return command(arguments, say)
     except BrokenPipeError:  # the reader has left; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Refusal as refusal:
@@ -57,8 +66,10 @@ def _predicted(scene: Scene, text: str, say: Catalog) -> Prediction:
 
 
 def _fit(arguments: Namespace, say: Catalog) -> int:
-    experiment = configured(_opened(arguments), arguments)
-    found = analyse(replace(experiment, pinned_runs=(), pinned_guesses=(), mae_line=False))
+    opened = _opened(arguments)
+    if problem := senseless(arguments, opened.model):
+        usage_error(say.text(problem))
+    found = analyse(configured(opened, arguments), pictured=False)
     if found.problem:
         raise Refusal(found.problem.key, **found.problem.facts)
     scene = Scene(found, step=found.last_step)

@@ -194,20 +194,21 @@ def export_epochs(
     basis = run.objective.model.basis
     counters = [say("file.epoch"), *[say("file.step")] * (run.steps_per_epoch > 1)]
     terms = (term_name(scene.data.columns, basis.degree, t) for t in [*range(1, basis.size), 0])
+    measure = say(f"measure.{run.objective.loss.measure}")
     with atomic_write(path) as file:
-        file.writelines(_csv([*counters, *map(say.text, terms), "MSE"], _steps(run, progress)))
+        file.writelines(_csv([*counters, *map(say.text, terms), measure], _steps(run, progress)))
 
 
 def _steps(run: Run, progress: Progress) -> Iterator[Sequence[Sequence[float]]]:
     model = run.objective.model
-    size = _PIECE_CELLS // (model.basis.size + 3)
+    size = _PIECE_CELLS // (model.basis.size + 3) if run.objective.is_quick else 16
     with np.errstate(all="ignore"):
         to_units = conversion(model.basis, model.basis.raw)[:, model.free_terms.start :].T
     for first in range(0, run.steps + 1, size):
         progress(first / (run.steps + 1))
         steps = np.arange(first, min(first + size, run.steps + 1))
         with np.errstate(all="ignore"):
-            coefs, mse = run.theta_at(steps), run.mse_at(steps)
+            coefs, mse = run.theta_at(steps), run.measure_at(steps)
             b, *weights = settled(coefs @ to_units, np.abs(coefs) @ np.abs(to_units)).T
         epochs = -(-steps // run.steps_per_epoch)  # the one that the step is part of
         columns = [epochs, *[steps] * (run.steps_per_epoch > 1), *weights, b, mse]

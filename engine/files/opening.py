@@ -21,9 +21,11 @@ class Wanted:
     log: Sequence[str] = ()
     category: Sequence[str] = ()
     by: str | None = None
+    classes: bool = False  # whether y is two classes
 
     def spec(self, table: Table, start: Spec | None = None) -> Spec:
-        return choose(table, self.x, self.y, self.log, self.category, self.by, start)
+        names = self.x, self.y, self.log, self.category, self.by
+        return choose(table, *names, start, classes=self.classes)
 
 
 DEFAULTS = Wanted()

@@ -95,6 +95,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pinned_guesses: Annotated[tuple[Line, ...], Meta(max_length=MAX_PINS)] = ()
     revealed: bool = False
     mae_line: bool = False
+    many_starts: bool = False
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:

@@ -15,7 +15,7 @@ from engine.maths.line import Degree, Line
 from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.rounding import round_down
-from engine.state import edits
+from engine.state import edits, model_edits
 from engine.state.display import Display, Viewport, home_viewport
 from engine.state.experiment import MAX_HOLDOUT, Experiment, Method, Model
 from engine.teaching.generator import Recipe, generate
@@ -136,13 +136,13 @@ def _set_method(stage: Stage, method: Method) -> Experiment:
 
 def _set_degree(stage: Stage, degree: int) -> Experiment:
     """Raw powers of x are hopeless for descent, so a lesson's curve turns Standardize on."""
-    changed = edits.set_degree(stage.experiment, degree)
+    changed = model_edits.set_degree(stage.experiment, degree)
     is_curving = degree > 1 and stage.experiment.model.degree == 1
     return changed.with_descent(standardize=True) if is_curving else changed
 
 
 def _set_rate_share(stage: Stage, share: float) -> Experiment:
-    rate = round_down(share * _needed(stage.analysis.run, "descent").objective.rate_limit, 3)
+    rate = round_down(share * _needed(stage.analysis.run, "descent").objective.bowl.rate_limit, 3)
     return stage.experiment.with_descent(rate=read_as(Positive, rate, "rate"))
 
 

@@ -145,8 +145,8 @@ VALUES = LINE_VALUES | {
     "extrapolating": _of(_prediction, lambda found: bool(found.outside), kind=bool),
     # Descent
     "rate": _of(_run, lambda run: run.rate, shown=show_exact),
-    "limit": _of(_run, lambda run: run.objective.rate_limit, shown=show_limit),
-    "rate_share": _of(_run, lambda run: run.rate / run.objective.rate_limit),
+    "limit": _of(_run, lambda run: run.objective.bowl.rate_limit, shown=show_limit),
+    "rate_share": _of(_run, lambda run: run.rate / run.objective.bowl.rate_limit),
     "epochs": _of(_run, lambda run: run.epochs, shown=_count),
     "epoch": Value(_epoch, shown=_count),
     "final_epoch": _of(_run, lambda run: run.steps // run.steps_per_epoch, shown=_count),

@@ -10,24 +10,24 @@ from bisect import bisect_left
 
 import numpy as np
 
+from engine.maths.bowl import Bowl
 from engine.maths.dataset import Array, Indices
 from engine.maths.line import settled
-from engine.maths.quadratic import Quadratic
 
 AT_LIMIT = 1e-12  # a rate this close to the limit, as a share of it, is the limit
 _FOREVER = 10**15
 _LOG_OF_ZERO = -700.0  # finite, so that 0 steps still give a power of 1
 
 
-def gaps_by_direction(bowl: Quadratic, start: Array) -> Array:
+def gaps_by_direction(bowl: Bowl, start: Array) -> Array:
     """The gap between `start` and the best fit, split among the eigenvectors."""
     left = bowl.svd[0]
-    sizes = np.abs(bowl.reduced_terms) @ np.abs(start) + np.abs(bowl.fit.predictions)
+    sizes = np.abs(bowl.rows) @ np.abs(start) + np.abs(bowl.bottom)
     return settled(bowl.gaps(start) @ left, sizes @ np.abs(left) / 4)
 
 
 class ClosedForm:
-    def __init__(self, bowl: Quadratic, start: Array, rate: float) -> None:
+    def __init__(self, bowl: Bowl, start: Array, rate: float) -> None:
         self._bowl, self._start, self.gaps = bowl, start, gaps_by_direction(bowl, start)
         _, self._singular_values, self._directions = bowl.svd
         pull = np.minimum(rate * bowl.curvatures, 1e300)
@@ -62,7 +62,7 @@ class ClosedForm:
 
     def first_flat_step(self, threshold: float, before: int) -> int | None:
         """The first at which every partial derivative is smaller than `threshold`."""
-        per_gap, first, size = 2 * self._bowl.times_mse * self._singular_values, 0.0, 128
+        per_gap, first, size = 2 * self._bowl.times_height * self._singular_values, 0.0, 128
         if not self.grows:  # no partial can be that small while the whole gradient is this long
             longest = threshold * math.sqrt(len(per_gap))
             first = steps_to_shrink(self.gaps * per_gap, self._log_factors, longest)

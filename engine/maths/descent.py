@@ -37,5 +37,8 @@ def descend(
         rows = schedule.rows(step)  # the points to learn from: all of them, or a batch
         gradient = objective.gradient(theta, rows)  # which way is uphill, and how steeply
         direction, memory = optimizer.direction(gradient, memory, step)  # plain: the gradient
-        theta = theta - schedule.rate * direction  # W ← W − rate × gradient, and the same for b
+        rate = schedule.rate_at(step)
+        theta = theta - rate * direction  # W ← W − rate × gradient, and the same for b
+        if not objective.penalty.is_smooth:  # the lasso then pulls each weight toward 0
+            theta = objective.shrink(theta, rate * optimizer.gain(memory, step), rows)
         yield State(step + 1, theta, memory)

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.maths.landscape import Landscape
 from engine.maths.line import Line
 from engine.maths.optimizers import Batch
-from engine.maths.quadratic import Quadratic, quadratic
 from engine.maths.runs import Run
+from engine.maths.task import Task, landscape
 from engine.messages import Refusal
 from engine.rounding import round_down
 
@@ -25,22 +26,25 @@ class Forecast:
     standardized: float  # at its own Auto rate
 
 
-def _epochs_to_land(bowl: Quadratic, start: Line, rate: float | None = None) -> float:
+def _epochs_to_land(objective: Landscape, start: Line, rate: float | None = None) -> float:
     try:
         with np.errstate(all="ignore"):
-            theta = bowl.model.theta_of(start)
+            theta, bowl = objective.model.theta_of(start), objective.bowl
             rate = rate or round_down(Batch().auto_rate(bowl, theta), 2)
-            return Batch().steps_to_within(bowl, theta, rate, bowl.fit.landing_gap)
+            return Batch().steps_to_within(bowl, theta, rate, bowl.landing_gap)
     except Refusal:
         return math.inf
 
 
 @lru_cache(maxsize=2)
-def _forecast(bowl: Quadratic, start: Line) -> Forecast:
-    bold = [_epochs_to_land(bowl, start, share * bowl.rate_limit) for share in _BOLD_SHARES]
-    standardized = _epochs_to_land(quadratic(bowl.fit, bowl.loss, True), start)
-    return Forecast(_epochs_to_land(bowl, start), min(bold), standardized)
+def _forecast(objective: Landscape, loss_name: str, start: Line) -> Forecast:
+    limit = objective.bowl.rate_limit
+    bold = [_epochs_to_land(objective, start, share * limit) for share in _BOLD_SHARES]
+    standardized = landscape(objective.fit, Task.of(objective), loss_name, True)
+    at_auto = (_epochs_to_land(each, start) for each in (objective, standardized))
+    return Forecast(next(at_auto), min(bold), next(at_auto))
 
 
 def forecast(run: Run) -> Forecast:
-    return _forecast(run.objective, run.objective.model.line_of(run.start))
+    """For a run whose objective is a bowl."""
+    return _forecast(run.objective, run.descent.loss, run.objective.model.line_of(run.start))

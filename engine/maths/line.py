@@ -108,6 +108,15 @@ class Line(Struct, frozen=True):
         """b, in the data's own units."""
         return float(self.coefs_in(self.basis.raw)[0])
 
+    @property
+    def is_straight(self) -> bool:
+        return self.basis.degree == 1
+
+    @property
+    def plain(self) -> "Line":
+        """Its W and b alone, whatever model it came from."""
+        return Line(self.basis, self.coefs)
+
     def predict(self, x: ArrayLike) -> Array:
         """(n, d) → (n,)."""
         return self._less(np.asarray(x, dtype=float), 0.0)

@@ -1,52 +1,181 @@
-"""How wrong the predictions are, as one number."""
+"""How wrong a prediction is, and how that changes with z = W·x + b. The error e is ŷ − y."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
 
 from engine.maths.dataset import Array
 from engine.messages import Message, Text
 
 
+class Shape(Protocol):
+    """What a loss needs of a model."""
+
+    def predict(self, z: Array) -> Array: ...
+
+    def slope(self, z: Array) -> Array | float: ...
+
+    @property
+    def steepness(self) -> float: ...
+
+
 @dataclass(frozen=True)
-class SquaredError:
-    """mean(e²) or sum(e²), perhaps halved, where the error e is ŷ − y."""
+class Loss(ABC):
+    """Its *measure* is the plain mean over the points. The loss is `times` that."""
 
-    halved: bool = False
-    summed: bool = False
+    measure: ClassVar[str]  # the name of a Score's property
+    formula: ClassVar[str]
+    is_squared: ClassVar[bool] = False
+    has_corners: ClassVar[bool] = False  # so its slope does not shrink toward the minimum
+    growth: ClassVar[float] = 1.4  # about the power of the distance by which it rises
+    error: ClassVar[tuple[str, str]] = "e", "error"  # in its derivative: on paper, and in numpy
 
-    def times_mse(self, n: int) -> float:
-        """The loss over n points is their MSE times this."""
-        return (0.5 if self.halved else 1) * (n if self.summed else 1)
+    @abstractmethod
+    def each(self, model: Shape, z: Array, y: Array) -> Array: ...
 
-    def value(self, predictions: Array, y: Array) -> Array:
-        return self.times_mse(len(y)) * ((predictions - y) ** 2).mean(axis=-1)
+    @abstractmethod
+    def slopes(self, model: Shape, z: Array, y: Array) -> Array:
+        """∂each/∂z."""
 
-    def derivative(self, predictions: Array, y: Array) -> Array:
-        """∂loss/∂ŷ, for each point."""
-        return (predictions - y) * (2 * self.times_mse(len(y)) / len(y))
+    @abstractmethod
+    def curvatures(self, model: Shape, z: Array, y: Array) -> Array | float:
+        """∂slopes/∂z, or for a wave the part of it that is never negative."""
+
+    @abstractmethod
+    def steepest(self, model: Shape) -> float:
+        """About the most that `curvatures` can be."""
+
+    def large(self, spread: float) -> float:
+        """About the measure of a guess that misses by `spread`."""
+        return spread
+
+    def softened(self, width: float) -> "Loss":
+        """With any corner rounded off over errors of this size."""
+        return self
+
+    def times(self, n: int) -> float:
+        return 1
 
     @property
-    def _total(self) -> str:
-        return "sum" if self.summed else "mean"
+    def _total(self) -> tuple[str, str]:
+        """The number before its derivative, and how that goes over the points."""
+        return "", "mean"
 
-    @property
-    def formula(self) -> str:
-        return "½ " * self.halved + f"{self._total}(error²)"
-
-    def worked(self, term: Text) -> Message:
-        """The derivative by the weight of `term`, as on paper. b's term is empty."""
-        total = "2·" * (not self.halved) + self._total
-        return Message("working.total", total=total, of="e·" if term else "e", term=term)
+    def worked(self, *factors: Text) -> Message:
+        """The derivative by a parameter, as on paper. Empty factors are left out."""
+        (number, total), (*first, last) = self._total, filter(None, (self.error[0], *factors))
+        of = "".join(f"{each}·" for each in first)
+        return Message("working.total", total=f"{number}·" * bool(number) + total, of=of, term=last)
 
     def code(self, terms: str, *, is_matrix: bool = False) -> str:
         """The same in numpy, from an array named `error`."""
-        twice = "2 * " * (not self.halved)
+        (number, total), error = self._total, self.error[1]
+        number = f"{number} * " * bool(number)
         if is_matrix:
-            return f"{twice}error @ {terms}" + " / len(error)" * (not self.summed)
-        return f"{twice}np.{self._total}(error{' * ' * bool(terms)}{terms})"
+            return f"{number}{error} @ {terms}" + " / len(error)" * (total == "mean")
+        return f"{number}np.{total}({error}{' * ' * bool(terms)}{terms})"
 
 
-LOSSES = {
+@dataclass(frozen=True)
+class SquaredError(Loss):
+    """mean(e²) or sum(e²), perhaps halved."""
+
+    halved: bool = False
+    summed: bool = False
+    measure, is_squared, growth = "mse", True, 2
+
+    def each(self, model: Shape, z: Array, y: Array) -> Array:
+        return (model.predict(z) - y) ** 2
+
+    def slopes(self, model: Shape, z: Array, y: Array) -> Array:
+        return (model.predict(z) - y) * (2 * model.slope(z))
+
+    def curvatures(self, model: Shape, z: Array, y: Array) -> Array | float:
+        return 2 * model.slope(z) ** 2
+
+    def steepest(self, model: Shape) -> float:
+        return 2 * model.steepness**2
+
+    def large(self, spread: float) -> float:
+        return spread**2
+
+    def times(self, n: int) -> float:
+        return (0.5 if self.halved else 1) * (n if self.summed else 1)
+
+    @property
+    def _total(self) -> tuple[str, str]:
+        return "" if self.halved else "2", "sum" if self.summed else "mean"
+
+    @property
+    def formula(self) -> str:  # type: ignore[override]
+        return "½ " * self.halved + f"{self._total[1]}(error²)"
+
+
+class AbsoluteError(Loss):
+    measure, formula, has_corners = "mae", "mean(|error|)", True
+    error = "sign(e)", "np.sign(error)"
+
+    def each(self, model: Shape, z: Array, y: Array) -> Array:
+        return np.abs(model.predict(z) - y)
+
+    def slopes(self, model: Shape, z: Array, y: Array) -> Array:
+        return np.sign(model.predict(z) - y) * model.slope(z)
+
+    def curvatures(self, model: Shape, z: Array, y: Array) -> float:
+        return 0.0
+
+    def steepest(self, model: Shape) -> float:
+        return np.inf
+
+    def softened(self, width: float) -> Loss:
+        return _RoundedError(width)
+
+
+@dataclass(frozen=True)
+class _RoundedError(AbsoluteError):
+    """√(e² + width²): smooth enough for Newton's method."""
+
+    width: float
+
+    def each(self, model: Shape, z: Array, y: Array) -> Array:
+        return self.width * np.sqrt(((model.predict(z) - y) / self.width) ** 2 + 1)
+
+    def slopes(self, model: Shape, z: Array, y: Array) -> Array:
+        return (model.predict(z) - y) / self.each(model, z, y) * model.slope(z)
+
+    def curvatures(self, model: Shape, z: Array, y: Array) -> Array:  # type: ignore[override]
+        size = self.each(model, z, y)
+        return (self.width / size) ** 2 / size * model.slope(z) ** 2
+
+    def steepest(self, model: Shape) -> float:
+        return model.steepness**2 / self.width
+
+
+class LogLoss(Loss):
+    """−log of the probability that the logistic model gives to the true class."""
+
+    measure, formula = "log_loss", "−mean(y·log ŷ + (1 − y)·log(1 − ŷ))"
+
+    def each(self, model: Shape, z: Array, y: Array) -> Array:
+        against = z * (1 - 2 * y)  # worked from z, since ŷ rounds to 0 or 1 long before the loss
+        return np.log1p(np.exp(-np.abs(z))) + np.maximum(against, 0)
+
+    def slopes(self, model: Shape, z: Array, y: Array) -> Array:
+        return model.predict(z) - y
+
+    def curvatures(self, model: Shape, z: Array, y: Array) -> Array | float:
+        return model.slope(z)
+
+    def steepest(self, model: Shape) -> float:
+        return model.steepness
+
+
+LOG_LOSS = LogLoss()
+LOSSES: dict[str, Loss] = {
     "mse": SquaredError(),
     "half-mse": SquaredError(halved=True),
     "half-sse": SquaredError(halved=True, summed=True),
+    "mae": AbsoluteError(),
 }

@@ -1,111 +1,99 @@
-"""What a least-squares objective offers besides its value and gradient: it is an exact bowl."""
+"""A line's squared error. It works on the few reduced rows, so more points cost nothing."""
 
-import math
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from engine.maths.bowl import Bowl
 from engine.maths.dataset import Array, Indices
-from engine.maths.least_squares import Fit
-from engine.maths.line import ROUNDING, Basis
-from engine.maths.losses import SquaredError
-from engine.maths.models import Linear
+from engine.maths.landscape import Landscape
+from engine.maths.line import Line
+from engine.maths.newton import bottom_of
 from engine.maths.objective import Objective
-from engine.messages import Refusal
+from engine.maths.penalties import Penalty
+from engine.progress import Progress
+
+_APART = 1e-11  # of a column's length: keeps those that repeat each other from being singular
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Quadratic(Objective):
-    """It works on the few reduced rows, so nothing here costs more with more points."""
+class Quadratic(Landscape):
+    """With ridge or no penalty, it is an exact bowl."""
 
-    fit: Fit
-    standardized: bool
+    is_quick = True
 
-    @cached_property
-    def reduced_terms(self) -> Array:
-        terms = self.fit.reduction.terms(self.model.basis)[:, self.model.free_terms.start :]
-        if not 0 < np.sum(terms**2) * 2 * self.times_mse < math.inf:
-            raise Refusal("descent.overflow")
-        return terms
+    @property
+    def is_bowl(self) -> bool:
+        return self.penalty.is_smooth
 
-    @cached_property
-    def term_sizes(self) -> Array:
-        """The root mean square of each term: how far ŷ moves when its parameter moves by 1."""
-        return np.linalg.norm(self.reduced_terms, axis=0)
+    @property
+    def is_least_squares(self) -> bool:
+        return not self.penalty.strength
 
     @cached_property
-    def times_mse(self) -> float:
-        return self.loss.times_mse(self.data.n)
+    def _plain(self) -> Bowl:
+        """Without the penalty."""
+        fit = self.fit
+        return Bowl(
+            rows=self.reduced_terms,
+            minimum=self.model.theta_of(fit.line),
+            bottom=fit.predictions,
+            n=self.data.n,
+            times=self.loss.times,
+            scale=fit.y_scale,
+            landing_gap=fit.landing_gap,
+            arrival_gap=fit.arrival_gap,
+            is_perfect=fit.is_perfect,
+            farthest=lambda: self._farthest_point() + self.penalty.curvature / 2,
+        )
 
-    @cached_property
-    def minimum(self) -> Array:
-        return self.model.theta_of(self.fit.line)
+    def _bowl(self, progress: Progress) -> Bowl:
+        if self.is_least_squares:
+            return self._plain
+        rows, minimum = self.penalised(self.reduced_terms), self.minimum
+        return replace(
+            self._plain, rows=rows, minimum=minimum, bottom=rows @ minimum, is_perfect=False
+        )
 
-    def gaps(self, theta: Array) -> Array:
-        """ŷ less the best fit's ŷ, on the reduced rows. Their length is the gap on the data."""
-        return theta @ self.reduced_terms.T - self.fit.predictions
+    def _solution(self, progress: Progress) -> tuple[Line, bool]:
+        if self.is_least_squares:
+            return self.fit.line, True
+        return self.model.line_of(self.minima(self, [self.penalty], progress)[0]), True
 
-    def excess(self, theta: Array) -> Array:
-        """How far the MSE is above its minimum."""
-        return np.sum(self.gaps(theta) ** 2, axis=-1)
+    def minima(self, near: Objective, penalties: list[Penalty], progress: Progress) -> Array:
+        terms, thetas = self.reduced_terms, [np.zeros(len(self.term_sizes))]
+        spreads = np.linalg.norm(terms[self.weights], axis=0)
+        apart = np.diag(_APART * np.where(spreads > 0, spreads, self.term_sizes.clip(min=1)))
+        turn, rows = np.linalg.qr(np.vstack([terms, apart]))
+        targets = self.fit.reduction.targets @ turn[: len(terms)]
+        for penalty in penalties[::-1]:
+            progress(0)
+            each = Objective(self.data, self.model, self.loss, penalty)
+            thetas.append(bottom_of(each, rows, targets, thetas[-1]))
+        return np.array(thetas[:0:-1])
 
-    def mse(self, theta: Array) -> Array:
-        return self.fit.mse_with(self.excess(theta))
+    def measure(self, theta: Array) -> Array:
+        return self.fit.mse_with(self._plain.excess(theta))
 
-    def value(self, theta: Array) -> Array:
-        return self.mse(theta) * self.times_mse
+    def test_measure(self, theta: Array) -> Array:
+        assert self.test
+        terms = self.test.terms(self.model.basis)[:, self.model.free_terms.start :]
+        return np.sum((theta @ terms.T - self.test.targets) ** 2, axis=-1)
 
     def gradient(self, theta: Array, rows: Indices | None = None) -> Array:
         if rows is not None:
             return super().gradient(theta, rows)
-        slopes, (per_theta, at_zero) = self.gaps(theta) @ self.reduced_terms, self._rounding
-        slopes[np.abs(slopes) < np.abs(theta) @ per_theta + at_zero] = 0  # 0, and not 3e-17
-        return slopes * (2 * self.times_mse)
-
-    @cached_property
-    def _rounding(self) -> tuple[Array, Array]:
-        noise = self.term_sizes * ROUNDING / 4
-        return np.outer(self.term_sizes, noise), noise * np.linalg.norm(self.fit.predictions)
-
-    @cached_property
-    def svd(self) -> tuple[Array, Array, Array]:
-        """Of the reduced terms. The last part is the Hessian's eigenvectors, steepest first."""
-        # The rounding of long columns swamps short ones, unless the longest come first
-        # and a short column's part in a steep direction is taken from that column alone.
-        terms = self.reduced_terms
-        lengths = np.abs(terms).max(axis=0)
-        order = np.argsort(-lengths)
-        turn, triangle = np.linalg.qr(terms[:, order])
-        left, singular_values, directions = np.linalg.svd(triangle)
-        left, directions = turn @ left, directions[:, np.argsort(order)]
-        short = lengths < singular_values[:, None]
-        np.divide(left.T @ terms, singular_values[:, None], out=directions, where=short)
-        return left, singular_values, directions
-
-    @cached_property
-    def curvatures(self) -> Array:
-        """The Hessian's eigenvalues, largest first."""
-        return 2 * self.times_mse * self.svd[1] ** 2
+        return (self.bowl if self.is_bowl else self._plain).gradient(theta)
 
     @property
-    def rate_limit(self) -> float:
-        """Batch descent is stable at any rate below this."""
-        return 2 / float(self.curvatures[0])
+    def landing_gap(self) -> float:
+        return self.fit.landing_gap
 
-    @cached_property
-    def farthest_point(self) -> float:
-        """The largest squared length of one point's terms."""
-        blocks = (self.model.terms(block.rows[:, :-1]) for block in self.data.blocks)
-        return max(float(np.einsum("ij,ij->i", terms, terms).max()) for terms in blocks)
+    def has_landed(self, theta: Array, measure: Array) -> NDArray[np.bool]:
+        landed = self.bowl.excess(theta) <= self.landing_gap**2
+        return landed if self.is_bowl else landed | super().has_landed(theta, measure)
 
-
-@lru_cache(maxsize=8)
-def quadratic(fit: Fit, loss: SquaredError, standardized: bool) -> Quadratic:
-    reduction, basis = fit.reduction, fit.line.basis.raw
-    if standardized:
-        centre = tuple(reduction.means[:-1].tolist()) if fit.has_intercept else basis.centre
-        scale = tuple(spread or 1.0 for spread in reduction.deviations[:-1].tolist())
-        basis = Basis(centre, scale, basis.degree)
-    model = Linear(basis, fit.has_intercept)
-    return Quadratic(fit.data, model, loss, fit=fit, standardized=standardized)
+    def outset(self, start: Array) -> tuple[Array, float]:
+        return start, 1

@@ -24,7 +24,7 @@ class RateScale:
     def of(cls, run: Run) -> Self:
         edges = [zone.below for zone in run.zones[:-1]]
         if not edges:
-            return cls((0, 1), (run.auto_rate / 100, run.auto_rate * 1000))
+            return cls((0, 1), (run.auto.rate / 100, run.auto.rate * 1000))
         shares = [*(np.array([*range(len(edges) + 1), len(edges) + 0.4]) / (len(edges) + 1)), 1]
         rates = edges[0] * _BELOW, *edges, edges[-1] * _JUST_OVER, edges[-1] * _ABOVE
         return cls(tuple(map(float, shares)), rates)

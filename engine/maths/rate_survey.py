@@ -7,10 +7,14 @@ import numpy as np
 
 from engine.maths.dataset import Array
 from engine.maths.descent import State, descend
+from engine.maths.landscape import Landscape
+from engine.maths.least_squares import solve
+from engine.maths.reduction import reduce
 from engine.maths.runs import Ending, Run
 from engine.progress import Progress, unwatched
 
 _MOST_TRIED, _STRETCH = 60_000, 100  # steps
+_MOST_POINTS, _MOST_ON_POINTS = 200, 20_000  # and steps, where each step reads the points
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,26 +39,40 @@ def survey(run: Run, rates: Array, progress: Progress = unwatched) -> Survey:
 
 
 def _foreseen(run: Run, rates: Array) -> Array:
-    bowl, within = run.objective, run.optimizer.steps_to_within
-    steps = np.array([within(bowl, run.start, rate, bowl.fit.landing_gap) for rate in rates], float)
+    bowl, within = run.objective.bowl, run.optimizer.steps_to_within
+    steps = np.array([within(bowl, run.start, rate, bowl.landing_gap) for rate in rates], float)
     return np.where(np.isinf(steps), np.nan, steps)
+
+
+def _small(objective: Landscape, progress: Progress) -> Landscape:
+    """The same on a sample of the points, with that sample's own minimum."""
+    if (near := objective.sketch(_MOST_POINTS)) is objective:
+        return objective
+    fit = solve(
+        reduce(near.data, objective.model.basis.degree), intercept=objective.fit.has_intercept
+    )
+    small = replace(objective, data=near.data, fit=fit, population=near.population, test=None)
+    small.solve(progress)
+    return small
 
 
 def _tried(run: Run, rates: Array, progress: Progress) -> Array:
     """Descends at all the rates side by side, for as long as the run does."""
-    bowl, stack = run.objective, np.tile(run.start, (len(rates), 1))
+    objective, stack = _small(run.objective, progress), np.tile(run.start, (len(rates), 1))
     start = State(0, stack, (np.zeros_like(stack),) * len(run.optimizer.remembers))
-    states = descend(bowl, run.optimizer, replace(run.schedule, rate=rates[:, None]), start)
-    last = min(run.planned_steps, _MOST_TRIED)
+    schedule = replace(run.schedule.on(objective.data.n), rate=rates[:, None])
+    states = descend(objective, run.optimizer, schedule, start)
+    last = min(run.planned_steps, _MOST_TRIED if objective.is_quick else _MOST_ON_POINTS)
     landing, blown = np.zeros(len(rates)), np.zeros(len(rates), dtype=bool)
     for first in range(0, last, _STRETCH):
         thetas = []
         for state in islice(states, min(_STRETCH, last - first)):
             progress(state.step / last)
             thetas.append(state.theta)
-        excess = bowl.excess(np.array(thetas))
-        away = ~(excess <= bowl.fit.landing_gap**2)
+        stretch = np.array(thetas)
+        measures = objective.measure(stretch)
+        away = ~objective.has_landed(stretch, measures)
         after_last_away = first + len(thetas) + 1 - away[::-1].argmax(axis=0)
         landing = np.where(away.any(axis=0), after_last_away, landing)
-        blown |= ~(excess <= run.highest_mse).all(axis=0)
+        blown |= ~(measures + objective.cost(stretch) <= run.highest).all(axis=0)
     return np.where(blown, np.inf, np.where(landing > last, np.nan, landing))

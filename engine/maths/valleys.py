@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.maths.bowl import Bowl
 from engine.maths.closed_form import gaps_by_direction
 from engine.maths.dataset import Array
-from engine.maths.quadratic import Quadratic
 from engine.maths.runs import Run
 
 _ROUND = 1 - 1e-6  # two curvatures in this ratio make a round bowl
@@ -17,7 +17,7 @@ _ROUND = 1 - 1e-6  # two curvatures in this ratio make a round bowl
 class Valley:
     """The loss along one eigenvector of the Hessian."""
 
-    bowl: Quadratic
+    bowl: Bowl
     direction: Array  # what a move along it does to ŷ on the reduced rows; of length 1
     curvature: float
 
@@ -30,14 +30,14 @@ class Valley:
         return 1 - rate * self.curvature
 
 
-def is_round(bowl: Quadratic) -> bool:
+def is_round(bowl: Bowl) -> bool:
     return bool(bowl.curvatures[-1] > _ROUND * bowl.curvatures[0])
 
 
 @lru_cache(maxsize=8)
 def valleys(run: Run) -> tuple[Valley, ...]:
     """Across, then along if there are two parameters. The start is on the negative side."""
-    bowl = run.objective
+    bowl = run.objective.bowl
     directions, curvatures = bowl.svd[0].T, bowl.curvatures
     gaps = gaps_by_direction(bowl, run.start)
     if len(gaps) == 2 and is_round(bowl) and gaps.any():

@@ -8,25 +8,27 @@ import numpy as np
 
 from engine.maths.dataset import Array, Dataset
 from engine.maths.holdout import Split, errors_by_degree, split
+from engine.maths.landscape import Landscape
 from engine.maths.least_squares import Fit, least_squares
 from engine.maths.line import Line
-from engine.maths.losses import LOSSES
 from engine.maths.mae_line import least_absolute
 from engine.maths.metrics import Score
-from engine.maths.quadratic import Quadratic, quadratic
 from engine.maths.reduction import Reduction, reduce
 from engine.maths.runs import Run, start_run
 from engine.maths.settings import Descent
+from engine.maths.strengths import StrengthPath, strength_path
+from engine.maths.swarm import Swarm
+from engine.maths.task import Task, landscape
 from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
 from engine.rounding import round_to_about
-from engine.state.experiment import Experiment
+from engine.state.experiment import MANY_STARTS, Experiment
 from engine.table import Design
 
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """The points of one colour, fitted alone by least squares."""
+    """The points of one colour, with their own best fit."""
 
     name: str
     data: Dataset  # without those that are held out
@@ -43,10 +45,12 @@ class Analysis:
     test: Reduction | None = None
     by_degree: Array | None = None
     mae_line: Line | None = None
-    objective: Quadratic | None = None  # for descent and the learner's own line
+    objective: Landscape | None = None  # for all but plain least squares, which shows none
     runs: tuple[Run, ...] = ()  # the present one, then those pinned
     guesses: tuple[Score, ...] = ()  # likewise
     groups: tuple[Group, ...] = ()
+    swarm: Swarm | None = None
+    by_strength: StrengthPath | None = None
     design: Design = field(init=False)  # held, so that it stays the experiment's own
 
     def __post_init__(self) -> None:
@@ -58,24 +62,53 @@ class Analysis:
 
     @cached_property
     def best(self) -> Score | None:
+        """None also where classes can be told apart perfectly."""
+        if self.objective or not self.experiment.model.is_plain:
+            return self.objective.best if self.objective else None
         return Score.of(self.fit, self.fit.line) if self.fit else None
+
+    @cached_property
+    def aim(self) -> Score | None:
+        """What views are framed around: the best fit, or failing that a fit far along the way."""
+        if self.best or not (where := self.objective):
+            return self.best
+        return where.score_of(where.model.line_of(where.minimum))
+
+    @property
+    def task(self) -> Task:
+        model = self.experiment.model
+        return Task(model.function, model.applied_penalty, self.test)
+
+    @property
+    def unpenalised(self) -> Landscape | None:
+        """In the units that a penalty applies to, whatever its strength."""
+        experiment, function = self.experiment, self.experiment.model.function
+        if not (self.fit and function.is_convex):
+            return None
+        task, standardized = Task(function, test=self.test), experiment.descent.standardize
+        return landscape(self.fit, task, experiment.loss_name, standardized is not False)
 
     @property
     def steps_per_epoch(self) -> int:
         return self.runs[0].steps_per_epoch if self.runs else 1
 
     @property
+    def _descents(self) -> tuple[Run | Swarm, ...]:
+        return (*self.runs, self.swarm) if self.swarm else self.runs
+
+    @property
     def last_step(self) -> int:
         """The timeline counts the present run's steps, until the longest run has ended."""
         pace = self.steps_per_epoch
-        return max((math.ceil(r.steps * pace / r.steps_per_epoch) for r in self.runs), default=0)
+        ends = (math.ceil(run.steps * pace / run.steps_per_epoch) for run in self._descents)
+        return max(ends, default=0)
 
-    def _computed_of(self, run: Run) -> int:
+    def _computed_of(self, run: Run | Swarm) -> int:
         return run.computed * self.steps_per_epoch // run.steps_per_epoch
 
     @property
-    def unfinished(self) -> list[Run]:
-        return [run for run in self.runs if run.status == "running"]
+    def unfinished(self) -> list[Run | Swarm]:
+        return [run for run in self._descents if run.status == "running"]
 
     @property
     def computed_step(self) -> int:
@@ -88,18 +121,22 @@ class Analysis:
             progress(self.computed_step / max(self.last_step, 1))
             min(runs, key=self._computed_of).advance()
 
-    def step_of(self, run: Run, step: int) -> int:
+    def step_of(self, run: Run | Swarm, step: int) -> int:
         """Runs race epoch by epoch, however many steps each takes to an epoch."""
         return min(step * run.steps_per_epoch // self.steps_per_epoch, run.computed)
 
 
-def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
+def fitted(
+    experiment: Experiment, known: Analysis | None = None, progress: Progress = unwatched
+) -> Analysis:
+    """As far as least squares, on which all else builds."""
     data, model = experiment.data, experiment.model
     if question := experiment.question:
         return Analysis(experiment, question.message)
     if problem := experiment.problem:
         return Analysis(experiment, problem)
-    if known and known.fit and (known.design.data, known.experiment.model) == (data, model):
+    was = known and (known.design.data, known.experiment.model.fitting)
+    if known and known.fit and was == (data, model.fitting):
         kept = known.split, known.fit, known.test, known.by_degree
         return Analysis(experiment, None, *kept, mae_line=known.mae_line)
     parts = split(data, model.holdout, model.holdout_seed) if model.holdout else None
@@ -113,19 +150,36 @@ def _fitted(experiment: Experiment, known: Analysis | None, progress: Progress) 
     if parts is None:
         return Analysis(experiment, fit=fit)
     test, by_degree = reduce(parts.test, model.degree, progress), None
-    if data.d == 1:
+    if data.d == 1 and model.function.is_linear:
         by_degree = errors_by_degree(parts, intercept=model.intercept, progress=progress)
     return Analysis(experiment, None, parts, fit, test, by_degree)
+
+
+def _solved(found: Analysis, fit: Fit, progress: Progress) -> Landscape:
+    """With its best fit, or a Refusal."""
+    task, asked = found.task, found.experiment.descent.standardize
+    objective = landscape(
+        fit, task, "mse", bool(task.penalty.strength) and task.standardizes(asked)
+    )
+    if not task.is_plain:
+        objective.solve(progress)
+    if objective.best is None:
+        raise Refusal("model.separable")
+    return objective
 
 
 def _groups(found: Analysis, known: Analysis | None, progress: Progress) -> tuple[Group, ...]:
     parted, model = found.experiment.grouping, found.experiment.model
     if parted is None:
         return ()
-    if known and known.fit is found.fit and known.experiment.spec == found.experiment.spec:
+
+    def asked(of: Analysis) -> tuple[object, ...]:
+        return of.fit, of.experiment.spec, of.task, of.experiment.descent.standardize
+
+    if known and asked(known) == asked(found):
         return known.groups
 
-    def fitted(code: int, name: str) -> Group:
+    def alone(code: int, name: str) -> Group:
         data = parted.data[code]
         if found.split:
             held = np.zeros(found.design.data.n, dtype=bool)
@@ -135,11 +189,11 @@ def _groups(found: Analysis, known: Analysis | None, progress: Progress) -> tupl
             fit = least_squares(
                 data, degree=model.degree, intercept=model.intercept, progress=progress
             )
+            return Group(name, data, _solved(found, fit, progress).best)
         except Refusal as refusal:
             return Group(name, data, problem=refusal.message)
-        return Group(name, data, Score.of(fit, fit.line))
 
-    return tuple(fitted(code, name) for code, name in enumerate(parted.names))
+    return tuple(alone(code, name) for code, name in enumerate(parted.names))
 
 
 def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
@@ -154,19 +208,76 @@ def _guesses(experiment: Experiment, fit: Fit) -> tuple[Score, ...]:
     return scores
 
 
+def _runs(found: Analysis, fit: Fit, known: Analysis | None, progress: Progress) -> Analysis:
+    experiment, task = found.experiment, found.task
+    earlier = known if known and known.fit is fit and known.task == task else Analysis(experiment)
+    done = {run.descent: run for run in earlier.runs}
+
+    def run(descent: Descent) -> Run:
+        try:
+            return done.get(descent) or start_run(fit, descent, progress, task)
+        except Refusal as refusal:
+            if descent is experiment.descent:
+                raise
+            raise Refusal("descent.pinned", why=refusal.message) from None
+
+    runs, swarm = tuple(map(run, (experiment.descent, *experiment.pinned_runs))), None
+    if experiment.many_starts and runs[0].objective.overview:
+        is_known = earlier.swarm and earlier.swarm.run is runs[0]
+        swarm = earlier.swarm if is_known else Swarm(runs[0], MANY_STARTS)
+    return replace(found, runs=runs, objective=runs[0].objective, swarm=swarm)
+
+
+def _learned(found: Analysis, fit: Fit, known: Analysis | None, progress: Progress) -> Analysis:
+    experiment = found.experiment
+    if experiment.model.function.classifies and not experiment.classes:
+        raise Refusal("terms.y_levels", column=fit.data.columns[-1].title)
+    if experiment.method == "gd":
+        return _runs(found, fit, known, progress)
+    if experiment.method == "ols" and experiment.model.is_plain:
+        return found
+    objective = _solved(found, fit, progress)
+    objective.solve(progress)  # refuses here, not in the middle of drawing
+    guesses = _guesses(experiment, fit) if experiment.method == "mine" else ()
+    return replace(found, objective=objective, guesses=guesses)
+
+
+def _by_strength(found: Analysis, known: Analysis | None, progress: Progress) -> Analysis:
+    model = found.experiment.model
+    if not (model.is_penalised and (plain := found.unpenalised)):
+        return found
+    is_alike = known and known.by_strength and known.experiment.model.penalty == model.penalty
+    if known and is_alike and known.unpenalised is plain:
+        return replace(found, by_strength=known.by_strength)
+    return replace(found, by_strength=strength_path(plain, type(model.applied_penalty), progress))
+
+
 def analyse(
-    experiment: Experiment, known: Analysis | None = None, progress: Progress = unwatched
+    experiment: Experiment,
+    known: Analysis | None = None,
+    progress: Progress = unwatched,
+    *,
+    pictured: bool = True,
 ) -> Analysis:
     """With every run computed to its end."""
-    found = begin_analysis(experiment, known, progress)
+    found = begin_analysis(experiment, known, progress, pictured=pictured)
     found.compute(progress)
     return found
 
 
-def begin_analysis(experiment: Experiment, known: Analysis | None, progress: Progress) -> Analysis:
-    """Its runs may still have to be computed. Whatever in `known` still holds is used again."""
+def begin_analysis(
+    experiment: Experiment, known: Analysis | None, progress: Progress, *, pictured: bool = True
+) -> Analysis:
+    """Its runs may still have to be computed. Whatever in `known` still holds is used again.
+
+    What only a picture needs is left out unless it is `pictured`.
+    """
+    if not pictured:
+        experiment = replace(
+            experiment, pinned_runs=(), pinned_guesses=(), mae_line=False, many_starts=False
+        )
     with np.errstate(all="ignore"):
-        found = _fitted(experiment, known, progress)
+        found = fitted(experiment, known, progress)
         if (fit := found.fit) is None:
             return found
         found = replace(found, groups=_groups(found, known, progress))
@@ -174,24 +285,8 @@ def begin_analysis(experiment: Experiment, known: Analysis | None, progress: Pro
             found = replace(found, mae_line=None)
         elif found.mae_line is None:
             found = replace(found, mae_line=least_absolute(fit, progress))
-        done = {r.descent: r for r in known.runs} if known and known.fit is fit else {}
-
-        def run(descent: Descent) -> Run:
-            try:
-                return done.get(descent) or start_run(fit, descent, progress)
-            except Refusal as refusal:
-                if descent is experiment.descent:
-                    raise
-                raise Refusal("descent.pinned", why=refusal.message) from None
-
         try:
-            if experiment.method == "gd":
-                runs = tuple(map(run, (experiment.descent, *experiment.pinned_runs)))
-                return replace(found, runs=runs, objective=runs[0].objective)
-            if experiment.method == "mine":
-                bowl = quadratic(fit, LOSSES["mse"], False)
-                bowl.reduced_terms  # noqa: B018 - refuses here, not in the middle of drawing
-                return replace(found, guesses=_guesses(experiment, fit), objective=bowl)
+            found = _learned(found, fit, known, progress)
+            return _by_strength(found, known, progress) if pictured else found
         except Refusal as refusal:
             return replace(found, problem=refusal.message)
-        return found

@@ -97,3 +97,9 @@ def home_viewport(experiment: Experiment) -> Viewport:
     data = experiment.data
     on_sheet = data.n and data.low.min() >= 0 and data.high.max() <= Viewport().top
     return Viewport() if experiment.source.kind == "drawn" and on_sheet else fitted_viewport(data)
+
+
+def home_pair(experiment: Experiment) -> tuple[int, int]:
+    """A penalty is a fence around two weights, so the loss map shows two if there are."""
+    shows_fence = experiment.model.is_penalised and not experiment.has_one_weight
+    return (1, 2) if shows_fence else Display().pair

@@ -36,13 +36,6 @@ def remove_points(experiment: Experiment, indices: Sequence[int] | Indices) -> E
     return experiment.with_table(experiment.table.without(experiment.design.rows_of(indices)))
 
 
-def set_degree(experiment: Experiment, degree: int) -> Experiment:
-    changed = experiment.with_model(degree=degree)
-    if changed.descent.start == "chosen" and degree != experiment.model.degree:
-        return changed.with_descent(start="zero", start_line=None)
-    return changed
-
-
 def set_descent(experiment: Experiment, run: Run | None, **changes: Any) -> Experiment:
     """A rate or epochs chosen while Auto has Standardize on are meant for that, so it stays on."""
     leaves_auto = changes.get("rate") or changes.get("epochs")
@@ -52,7 +45,7 @@ def set_descent(experiment: Experiment, run: Run | None, **changes: Any) -> Expe
 
 
 def start_from(experiment: Experiment, line: Line) -> Experiment:
-    return replace(experiment.with_descent(start="chosen", start_line=line), method="gd")
+    return replace(experiment.with_descent(start="chosen", start_line=line.plain), method="gd")
 
 
 def can_pin(scene: Scene) -> bool:
@@ -81,9 +74,11 @@ def unpin(experiment: Experiment, position: int | None = None) -> Experiment:
 def race(scene: Scene) -> Experiment:
     """Batch descent at the Auto rate, against rates that crawl, zigzag and explode."""
     run = scene.analysis.runs[0]
-    bowl, limit = run.objective, run.objective.rate_limit
-    auto = {"rate": None, "epochs": None, "tol": None}
-    plain = structs.replace(run.descent, optimizer="batch", standardize=bowl.standardized, **auto)
-    rates = round_down(limit / 200, 1), round_up(1.04 * limit, 2), round_down(0.9 * limit, 2)
+    bowl, standardized = run.objective.bowl, run.objective.standardized
+    limit = bowl.rate_limit
+    too_large = 1.04 * limit if run.objective.is_bowl else 6 / float(bowl.curvatures[0])
+    auto = {"rate": None, "epochs": None, "tol": None, "decay": 0.0}
+    plain = structs.replace(run.descent, optimizer="batch", standardize=standardized, **auto)
+    rates = round_down(limit / 200, 1), round_up(too_large, 2), round_down(0.9 * limit, 2)
     pins = tuple(structs.replace(plain, rate=rate) for rate in rates)
-    return replace(scene.experiment, descent=plain, pinned_runs=pins)
+    return replace(scene.experiment, descent=plain, pinned_runs=pins, many_starts=False)

@@ -8,13 +8,17 @@ from msgspec import Meta, Struct, structs
 
 from engine.maths.dataset import Dataset
 from engine.maths.line import Degree, Line
-from engine.maths.settings import Descent, Seed
+from engine.maths.losses import Loss
+from engine.maths.models import MODELS, Linear
+from engine.maths.penalties import NO_PENALTY, PENALTIES, Penalty
+from engine.maths.settings import Descent, ModelName, NotNegative, PenaltyName, Seed
 from engine.messages import Message, Refusal, Text
 from engine.table import Design, Question, Spec, Table, design, open_questions
 from engine.table.groups import Grouping, grouping
 
 Method = Literal["mine", "ols", "gd"]
 MAX_HOLDOUT = 0.9
+MANY_STARTS = 20
 
 
 class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -22,6 +26,34 @@ class Model(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     intercept: bool = True
     holdout: Annotated[float, Meta(ge=0, le=MAX_HOLDOUT)] = 0.0  # the share kept for testing
     holdout_seed: Seed = 1
+    kind: ModelName = "line"
+    penalty: PenaltyName = "none"
+    strength: NotNegative = 0.1
+
+    @property
+    def function(self) -> type[Linear]:
+        return MODELS[self.kind]
+
+    @property
+    def applied_penalty(self) -> Penalty:
+        """The setting waits while the model takes none."""
+        applies = self.function.is_convex and self.penalty != NO_PENALTY.name
+        return PENALTIES[self.penalty](self.strength) if applies else NO_PENALTY
+
+    @property
+    def is_penalised(self) -> bool:
+        """Also at a strength of 0."""
+        return self.applied_penalty is not NO_PENALTY
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its best fit is called least squares."""
+        return self.function.is_linear and not self.is_penalised
+
+    @property
+    def fitting(self) -> tuple[object, ...]:
+        """All that the split, least squares and the errors by degree depend on."""
+        return self.degree, self.intercept, self.holdout, self.holdout_seed, self.kind
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
@@ -63,6 +95,7 @@ class Experiment:
     pinned_guesses: tuple[Line, ...] = ()
     revealed: bool = False  # whether OLS shows beside the guess
     mae_line: bool = False
+    many_starts: bool = False  # where the loss has many valleys, other starts descend too
 
     def __post_init__(self) -> None:
         if not self.allows(self.method):
@@ -103,13 +136,37 @@ class Experiment:
         return next(iter(open_questions(self.design)), None)
 
     def allows(self, method: Method) -> bool:
-        """My line needs a straight model. Without one it gives way to OLS."""
+        """My line needs a straight model. Without one it gives way to the best fit."""
         return method != "mine" or self.is_straight
 
     @property
-    def is_straight(self) -> bool:
-        """One feature and no curve: what a learner can draw, and the MAE line needs."""
+    def has_one_weight(self) -> bool:
         return self.data.d == 1 and self.model.degree == 1
+
+    @property
+    def is_straight(self) -> bool:
+        """A plain line on one feature: what a learner can draw, and the MAE line needs."""
+        return self.has_one_weight and self.model.is_plain
+
+    @property
+    def loss_name(self) -> str:
+        """The setting belongs to descent."""
+        return self.descent.loss if self.method == "gd" else "mse"
+
+    @property
+    def loss(self) -> Loss:
+        return self.model.function.loss(self.loss_name)
+
+    @property
+    def aims_at_ols(self) -> bool:
+        return self.model.is_plain and self.loss.is_squared
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """For a model that classifies, the names of y's 0 and 1, as far as there are any."""
+        y = self.spec.y
+        levels = self.design.levels.get(y, ()) if self.model.function.classifies else ()
+        return tuple(map(self.table.fields[y].text, levels))
 
     @property
     def pins(self) -> tuple[Descent | Line, ...]:
@@ -145,11 +202,12 @@ class Experiment:
         if edited.design.terms == self.design.terms:
             return edited
         edited = replace(edited, guess=None, pinned_guesses=())
-        return replace(
-            edited.with_model(degree=self.model.degree if edited.data.d == 1 else 1),
-            descent=_unplaced(self.descent),
-            pinned_runs=tuple(map(_unplaced, self.pinned_runs)),
-        )
+        return edited.with_model(degree=self.model.degree if edited.data.d == 1 else 1).unplaced()
+
+    def unplaced(self) -> Self:
+        """Without any start that was chosen."""
+        pinned = tuple(map(_unplaced, self.pinned_runs))
+        return replace(self, descent=_unplaced(self.descent), pinned_runs=pinned)
 
     def with_descent(self, **changes: Any) -> Self:
         return replace(self, descent=structs.replace(self.descent, **changes))

@@ -11,6 +11,7 @@ SHOWN_ON_REQUEST = (
     *("guess_w", "guess_b", "reveal", "descend_from_guess"),
     *("residuals", "squares", "ols_line", "mean_line", "mae_line", "residual_plot"),
     *("predict", "degree", "intercept", "holdout", "holdout_seed"),
+    *("shape", "many_starts", "decay", "hold_out", "penalty", "strength", "cross_validate"),
     *("data_tab", "maths_tab", "code_tab", "code_style", "copy_code", "check_sklearn"),
 )
 CONTROLS = frozenset((*ALWAYS_SHOWN, *SHOWN_ON_REQUEST))

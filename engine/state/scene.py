@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from engine.limits import MAX_MAGNITUDE
 from engine.maths.dataset import Array, Dataset, Indices
 from engine.maths.line import Line
-from engine.maths.metrics import Score
+from engine.maths.losses import LOSSES, Loss
+from engine.maths.metrics import Score, measure_on
 from engine.messages import Message
 from engine.state.analysis import Analysis
 from engine.state.display import Display
@@ -97,11 +98,11 @@ class Scene:
     def scores(self) -> tuple[Score, ...]:
         """The present line, then any pinned ones."""
         found = self.analysis
-        if found.problem or found.best is None:
+        if found.problem:
             return ()
         if found.runs:
             return tuple(run.score_at(found.step_of(run, self.step)) for run in found.runs)
-        return found.guesses or (found.best,)
+        return found.guesses or ((found.best,) if found.best else ())
 
     @property
     def score(self) -> Score | None:
@@ -109,7 +110,7 @@ class Scene:
 
     @property
     def target(self) -> Score | None:
-        """The OLS line where it is shown beside another."""
+        """The best fit, where it is shown beside another."""
         shown = self.analysis.runs or (self.analysis.guesses and self.experiment.revealed)
         return self.analysis.best if shown else None
 
@@ -119,13 +120,21 @@ class Scene:
         return Line.of([0] * self.data.d, fit.reduction.means[-1]) if fit else None
 
     def test_mse(self, score: Score | None) -> float | None:
-        test = self.analysis.test
-        with np.errstate(all="ignore"):
-            return test.mse(score.line) if test and score else None
+        return self.test_measure(score, LOSSES["mse"])
 
-    def shown_test_mse(self, score: Score | None) -> float | None:
-        mse = self.test_mse(score)
-        return score.as_shown(mse) if score and mse is not None else None
+    def test_measure(self, score: Score | None, loss: Loss) -> float | None:
+        if not ((test := self.analysis.test) and score):
+            return None
+        with np.errstate(all="ignore"):
+            if loss.is_squared and self.experiment.model.function.is_linear:
+                return test.mse(score.line)
+            return measure_on(test.data, score.line, loss)
+
+    def shown_test_measure(self, score: Score | None) -> float | None:
+        """By the loss in use."""
+        loss = self.experiment.loss
+        value = self.test_measure(score, loss)
+        return score.as_shown(value) if score and value is not None and loss.is_squared else value
 
     @property
     def batch(self) -> Indices | None:

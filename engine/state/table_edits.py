@@ -20,6 +20,8 @@ from engine.table.table import Rows
 
 
 def with_spec(experiment: Experiment, spec: Spec) -> Experiment:
+    if experiment.model.function.classifies:
+        spec = structs.replace(spec, categories=(*spec.categories, spec.y))
     return experiment.following(replace(experiment, spec=spec.settled(experiment.table)))
 
 

@@ -7,7 +7,14 @@ from typing import Any
 from msgspec import structs
 
 from engine.state.analysis import Analysis, analyse
-from engine.state.display import Display, Viewport, fitted_viewport, home_viewport, starts_locked
+from engine.state.display import (
+    Display,
+    Viewport,
+    fitted_viewport,
+    home_pair,
+    home_viewport,
+    starts_locked,
+)
 from engine.state.experiment import Experiment
 from engine.state.history import History
 from engine.state.lesson_view import LessonView
@@ -33,7 +40,7 @@ class Work:
     def of(cls, experiment: Experiment) -> "Work":
         """With its data in view."""
         view = Display(viewport=home_viewport(experiment), locked=starts_locked(experiment))
-        return cls(experiment, view)
+        return cls(experiment, structs.replace(view, pair=home_pair(experiment)))
 
 
 class Workspace:
@@ -153,7 +160,9 @@ class Workspace:
             self.shelf.swap(before, after)
             self.show(locked=starts_locked(after), sort_by=None, descending=False, gallery=False)
         if is_other_data or is_reread or before.design.terms != after.design.terms:
-            self.show(viewport=home_viewport(after), probe=None, pair=(1, 0))
+            self.show(viewport=home_viewport(after), probe=None, pair=home_pair(after))
+        elif home_pair(before) != home_pair(after):
+            self.show(pair=home_pair(after))
         if is_other_data or is_reread or before.table.n != after.table.n:
             self.selection.clear()
         self.notice.clear()

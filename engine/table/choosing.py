@@ -1,7 +1,7 @@
 """Columns by name, and which to fit when the user has not said."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from unicodedata import normalize
 
@@ -61,6 +61,15 @@ def distinct_values(table: Table, column: int, most: int) -> int:
     return len(found)
 
 
+def two_valued(table: Table, columns: Iterable[int]) -> int | None:
+    """The first of these that can be two classes."""
+
+    def has_two(at: int) -> bool:
+        return len(table.fields[at].levels) == 2 or distinct_values(table, at, 2) == 2
+
+    return next(filter(has_two, columns), None)
+
+
 def role(table: Table, column: int) -> Role:
     held = table.fields[column]
     count = distinct_values(table, column, MAX_LEVELS if held.kind == "text" else 1)
@@ -108,11 +117,13 @@ def choose(
     category: Sequence[str] = (),
     by: str | None = None,
     start: Spec | None = None,
+    *,
+    classes: bool = False,
 ) -> Spec:
     """Columns go by name, or by position from 1.
 
     If neither x nor y is named, they are those of `start`. Failing that, y is the last good column
-    and x the first.
+    and x the first. With `classes`, y is a category, and by default the last with two values.
     """
 
     def find(name: str) -> int:
@@ -123,12 +134,15 @@ def choose(
     features, target = tuple(map(find, x)), None if y is None else find(y)
     if start is None or x or y is not None:
         colour = None if by is None else find(by)
+        if classes and target is None:
+            free = [at for at in range(len(table.fields)) if at not in (*features, colour)]
+            target = two_valued(table, free[::-1])
         start = _completed(table, features, target, colour)
     spec = Spec(
         x=start.x,
         y=start.y,
         logged=(*start.logged, *map(find, log)),
-        categories=(*start.categories, *map(find, category)),
+        categories=(*start.categories, *map(find, category), *[start.y] * classes),
         colour=start.colour if by is None else find(by),
         clocks=start.clocks,
     )

@@ -1,6 +1,7 @@
 """The numbers that follow from a table and a Spec. They are derived, and never saved."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -117,7 +118,8 @@ def _design(table: Table, spec: Spec) -> Design:
     parts = tuple(_part(page, spec) for page in table.pages)
     try:
         categories = [at for at in spec.used if spec.is_category(table, at)]
-        levels = {at: levels_of(table, parts, at) for at in categories}
+        levels = {at: levels_of(table, parts, at) for at in categories if at != spec.y}
+        levels |= {spec.y: _classes(table, parts, spec.y)} if spec.y in categories else {}
         terms = _terms(table, spec, levels)
         pairs = zip(table.pages, parts, strict=True)
         blocks = tuple(_block(table, page, part, terms) for page, part in pairs if part.count)
@@ -154,6 +156,17 @@ def levels_of(table: Table, parts: Iterable[Part], column: int) -> list[float]:
     return table.fields[column].sorted(found)
 
 
+def _classes(table: Table, parts: Iterable[Part], y: int) -> list[float]:
+    """Two names are the two classes even while one has no points, so that it can be given some."""
+    held = table.fields[y]
+    if len(held.levels) == 2 and all(held.levels):
+        return held.sorted({0.0, 1.0})
+    with suppress(Refusal):
+        if len(found := levels_of(table, parts, y)) <= 2:
+            return found
+    raise Refusal("terms.y_levels", column=held.column.title)
+
+
 def _plain_term(table: Table, spec: Spec, column: int) -> Term:
     is_date = table.fields[column].kind == "date"
     return Term(column, column in spec.logged, spec.clock(column) if is_date else None)
@@ -161,8 +174,6 @@ def _plain_term(table: Table, spec: Spec, column: int) -> Term:
 
 def _terms(table: Table, spec: Spec, levels: dict[int, list[float]]) -> tuple[Term, ...]:
     y = table.fields[spec.y]
-    if len(levels.get(spec.y, ())) > 2:
-        raise Refusal("terms.y_levels", column=y.column.title)
     if y.levels and spec.y not in levels:
         raise Refusal("table.text_column", column=y.column.title, value=y.levels[0][:60])
     terms = []

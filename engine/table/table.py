@@ -245,6 +245,10 @@ class Table:
             table = table.with_field(column, replace(held, unread=others))
         return table._with_pages(changed)
 
+    def with_empty_column(self, held: Field) -> Self:
+        pages = (replace(p, cells=(*p.cells, np.full(len(p), np.nan))) for p in self.pages)
+        return replace(self, fields=(*self.fields, held), pages=tuple(pages))
+
     def setting(self, row: int, values: Mapping[int, float]) -> Self:
         table = self
         for column, value in values.items():
@@ -300,7 +304,7 @@ class Table:
         for column, held in enumerate(self.fields):
             unread = np.fromiter(held.unread, np.intp)
             present = set(unread[np.isin(unread, ids)].tolist())
-            used = np.zeros(len(held.levels), dtype=bool)
+            used = np.full(len(held.levels), bool(held.column.key))  # built-in words are no one's
             if held.levels:
                 codes = self.values(column)
                 used[codes[~np.isnan(codes)].astype(np.intp)] = True

@@ -29,12 +29,19 @@ def run_name(run: Run, runs: tuple[Run, ...]) -> Text:
 def comparison(scene: Scene) -> list[list[Text]]:
     """A header, the present line, then the pinned ones."""
     found, several = scene.analysis, len(scene.scores[0].weights) > 1
+    loss = scene.experiment.loss
     first, last = Message("pins.rate" if found.runs else "pins.guess"), Message("pins.outcome")
     rows: list[list[Text]] = [
-        [first, "W₁" if several else "W", "b", "MSE", last if found.runs else "R²"]
+        [
+            first,
+            "W₁" if several else "W",
+            "b",
+            Message(f"measure.{loss.measure}"),
+            last if found.runs else "R²",
+        ]
     ]
     for position, score in enumerate(scene.scores):
-        numbers = [show(score.weights[0]), show(score.intercept), show(score.shown_mse)]
+        numbers = [show(score.weights[0]), show(score.intercept), show(score.measure(loss))]
         if found.runs:
             run = found.runs[position]
             result = outcome(run, found.step_of(run, scene.step), score)

@@ -1,7 +1,6 @@
 """How a descent run is going at one step, how it will go on, and what would help."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -12,8 +11,9 @@ from engine.maths.metrics import Score
 from engine.maths.runs import Run
 from engine.messages import Message
 from engine.rounding import round_up
-from engine.teaching.naming import term_name
 from engine.teaching.numbers import show, show_exact, show_limit
+from engine.teaching.path_diagnosis import diagnose_path, is_trapped
+from engine.teaching.shortfall import goal, shortfall, worst_gap
 from engine.teaching.verdict import (
     ALL_POINTS,
     AUTO_BOTH,
@@ -24,11 +24,11 @@ from engine.teaching.verdict import (
     WATCH_RAW,
     Diagnosis,
     Remedy,
+    decaying,
     run_for,
     status,
 )
 
-_NEARLY = 10  # landing gaps
 _VISIBLY_OFF, _STILL = 0.05, 1e-4  # of y's spread: a gap that shows, and a step that does not
 _FLAT = 1.005  # an MSE that falls by less than this over a fourfold stretch of epochs looks level
 
@@ -38,9 +38,10 @@ _TEDIOUS = 10_000  # epochs
 
 def diagnose_run(run: Run, step: int, score: Score) -> Diagnosis:
     found = _diagnose(run, step, score)
-    if run.objective.standardized and not run.descent.standardize:
-        sentences = *found.sentences, Message("status.auto_standardized")
-        return Diagnosis(sentences, (*found.remedies[:1], WATCH_RAW))
+    objective = run.objective
+    if objective.standardized and not (run.descent.standardize or objective.penalty.strength):
+        why = "status.auto_standardized" if objective.is_bowl else "status.auto_quicker"
+        return Diagnosis((*found.sentences, Message(why)), (*found.remedies[:1], WATCH_RAW))
     return found
 
 
@@ -50,6 +51,8 @@ def _diagnose(run: Run, step: int, score: Score) -> Diagnosis:
         return _diverging(run, step)
     if over and run.status == "converged":
         return _stopped_by_threshold(run, score)
+    if step >= run.landing and not run.objective.is_least_squares:
+        return _landed(run, score)
     if step >= run.landing:
         fit = score.fit
         return status("landed") if fit.is_perfect else status("landed_above", mse=show(fit.min_mse))
@@ -57,7 +60,19 @@ def _diagnose(run: Run, step: int, score: Score) -> Diagnosis:
         return status("over_limit", AUTO_RATE, limit=_limit(run))
     if run.closed_form:
         return _foreseen(run, step, score)
+    if not run.objective.is_bowl or run.descent.decay:
+        return diagnose_path(run, step, score)
     return _stepped_short(run, score) if over else _stepping(run)
+
+
+def _landed(run: Run, score: Score) -> Diagnosis:
+    objective, loss = run.objective, run.objective.loss
+    facts = {"measure": Message(f"measure.{loss.measure}"), "value": show(score.measure(loss))}
+    if objective.penalty.strength:
+        return status("landed_penalised", **facts)
+    if loss.has_corners and not run.descent.decay:
+        return status("landed_hopping", **facts)
+    return status("landed_best" if objective.model.is_convex else "landed_lowest", **facts)
 
 
 def outcome(run: Run, step: int, score: Score) -> Message:
@@ -66,8 +81,10 @@ def outcome(run: Run, step: int, score: Score) -> Message:
         key = "diverged" if step == run.steps else "diverging" if step else "ready"
     elif step >= run.landing:
         return Message("outcome.landed_at", epoch=math.ceil(run.landing / run.steps_per_epoch))
+    elif is_trapped(run, step):
+        key = "local_minimum"
     elif step == run.steps:
-        key = _shortfall(score)
+        key = shortfall(run, score)
     else:
         key = "running" if step else "ready"
     return Message(f"outcome.{key}")
@@ -98,9 +115,11 @@ def _diverging(run: Run, step: int) -> Diagnosis:
 
 def _stopped_by_threshold(run: Run, score: Score) -> Diagnosis:
     epoch, tol = math.ceil(run.steps / run.steps_per_epoch), show_exact(run.descent.tol or 0)
-    if _shortfall(score) == "nearly":
+    if shortfall(run, score) == "nearly" or run.landing <= run.steps:
         return status("converged", epoch=epoch, tol=tol)
-    return status("stopped_early", NO_THRESHOLD, epoch=epoch, tol=tol, **_worst_gap(score))
+    if is_trapped(run, run.steps) or run.objective.best is None:
+        return diagnose_path(run, run.steps, score)
+    return status("stopped_early", NO_THRESHOLD, epoch=epoch, tol=tol, **worst_gap(run, score))
 
 
 # Runs with a closed form, whose future is known exactly
@@ -118,16 +137,16 @@ def _progress(run: Run, step: int, score: Score) -> Message:
     if step == 0:
         return Message("status.ready")
     if _looks_settled(run, step, score):
-        return Message("status.stalled", **_worst_gap(score))
+        return Message("status.stalled", **worst_gap(run, score))
     if step == run.steps:
-        return Message(f"status.{_shortfall(score)}", **_worst_gap(score))
+        return Message(f"status.{shortfall(run, score)}", **worst_gap(run, score))
     return Message(f"status.zone.{run.zone}", limit=_limit(run))
 
 
 def _looks_settled(run: Run, step: int, score: Score) -> bool:
     """It has come down, its line and its MSE have all but stopped, and it is nowhere near."""
-    start, earlier, later = run.mse_at(np.array([0, step // 2, 2 * step]))
-    before, now = run.objective.gaps(run.theta_at(np.array([step - 1, step])))
+    start, earlier, later = run.measure_at(np.array([0, step // 2, 2 * step]))
+    before, now = run.objective.bowl.gaps(run.theta_at(np.array([step - 1, step])))
     still = np.linalg.norm(now - before) < _STILL * score.fit.y_scale
     level = earlier < _FLAT * later and start > 1.1 * earlier
     return bool(still and level and score.gap > _VISIBLY_OFF * score.fit.y_scale)
@@ -140,7 +159,7 @@ def _outlook(run: Run) -> Message:
     if run.landing > _NEVER:
         return Message("outlook.never")
     if run.landing <= run.epochs:
-        return Message("outlook.needs", count=_about(run.landing))
+        return Message("outlook.needs", count=_about(run.landing), goal=goal(run, "line"))
     return Message("outlook.needs_more", count=_about(run.landing), epochs=run.epochs)
 
 
@@ -179,22 +198,22 @@ def _stepping(run: Run) -> Diagnosis:
 
 def _stepped_short(run: Run, score: Score) -> Diagnosis:
     """The epochs ran out before the line landed."""
-    short = Message(f"status.{_shortfall(score)}", **_worst_gap(score))
+    short = Message(f"status.{shortfall(run, score)}", **worst_gap(run, score))
     with_batch = (ALL_POINTS,) if forecast(run).at_best_rate <= _TEDIOUS else ()
     if _only_jitter_is_left(run, score):
-        return Diagnosis((short, Message("outlook.jitter")), with_batch)
+        return Diagnosis((short, Message("outlook.jitter")), (*with_batch, decaying(run)))
     if remedies := _standardizing(run):
         return Diagnosis((short,), remedies)
     if run.descent.rate and with_batch:
         return Diagnosis((short,), (AUTO_BOTH,))
-    return Diagnosis((short,), (AUTO_EPOCHS,) if run.epochs < run.auto_epochs else with_batch)
+    return Diagnosis((short,), (AUTO_EPOCHS,) if run.epochs < run.auto.epochs else with_batch)
 
 
 def _only_jitter_is_left(run: Run, score: Score) -> bool:
     """But for the jitter, the line would by now be much closer than it is."""
     is_calm = run.zones and run.rate < run.zones[0].below
-    jitters = is_calm and run.optimizer.keeps_jittering(run.objective)
-    return bool(jitters and run.steps_to_within(score.gap / 2) <= run.steps)
+    jitters = is_calm and run.optimizer.keeps_jittering(run.objective.bowl)
+    return bool(jitters and run.auto.steps_to_within(run.rate, score.gap / 2) <= run.steps)
 
 
 # The numbers in the sentences
@@ -206,19 +225,3 @@ def _about(epochs: float) -> int:
 
 def _limit(run: Run) -> str:
     return show_limit(run.limit or 0)
-
-
-def _shortfall(score: Score) -> str:
-    return "nearly" if score.gap <= _NEARLY * score.fit.landing_gap else "not_there"
-
-
-def _worst_gap(score: Score) -> dict[str, Any]:
-    """The readout that is farthest from OLS's, weighed by how much it moves ŷ."""
-    fit, raw = score.fit, score.line.basis.raw
-    now, best = score.line.coefs_in(raw), fit.line.coefs_in(raw)
-    effect = np.abs(now - best) * np.linalg.norm(fit.reduction.terms(raw), axis=0)
-    effect[0] *= 1.5  # b and W offset each other along a valley, and b's gap is the plainer
-    term = int(np.nan_to_num(effect).argmax())
-    digits = next((k for k in range(4, 15) if show(now[term], k) != show(best[term], k)), 15)
-    name = term_name(fit.data.columns, raw.degree, term)
-    return {"name": name, "now": show(now[term], digits), "best": show(best[term], digits)}

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.maths.line import Basis
 from engine.maths.metrics import Score
+from engine.maths.models import Bent
 from engine.rounding import round_to_about
 from engine.teaching.catalog import Catalog
 from engine.teaching.naming import raised
@@ -44,7 +45,11 @@ def equation(score: Score, say: Catalog, most_terms: int = 4) -> str:
     if score.fit.has_intercept or basis is not raw:
         terms.append(constant)
     terms[0] = terms[0].replace(" ", "", 1).removeprefix("+")
-    return "ŷ = " + " ".join(terms)
+    if not isinstance(line := score.line, Bent):
+        return "ŷ = " + " ".join(terms)
+    sizes = (np.log10(max(abs(each) / score.fit.y_scale, 1)) for each in line.model.constants)
+    constants = map(say.number, line.model.constants, (_FEWEST_DIGITS + int(k) for k in sizes))
+    return "ŷ = " + line.model.written(" ".join(terms), *constants)
 
 
 def _centred(score: Score) -> list[Basis]:
@@ -58,10 +63,12 @@ def _centred(score: Score) -> list[Basis]:
 def _digits(score: Score, basis: Basis) -> list[int]:
     """For each coefficient, enough that all of their rounding together is within the tolerance."""
     data = score.fit.data
-    has_exploded = score.rmse > 10 * max(
-        -data.low[-1], data.high[-1]
-    )  # its size is all that counts
-    allowed = _TOLERANCE * (score.rmse if has_exploded else score.fit.y_scale) / basis.size
+    if isinstance(score.line, Bent):
+        spread = score.fit.y_scale / score.line.model.steepness / 2
+    else:  # of a line that has exploded, the size is all that counts
+        has_exploded = score.rmse > 10 * max(-data.low[-1], data.high[-1])
+        spread = score.rmse if has_exploded else score.fit.y_scale
+    allowed = _TOLERANCE * spread / basis.size
     with np.errstate(all="ignore"):
         reach = np.abs(basis.terms(np.array([data.low, data.high])[:, :-1])).max(axis=0)
         leading = np.floor(np.log10(np.abs(score.line.coefs_in(basis))))

@@ -1,6 +1,11 @@
 """What each readout says about this data, in one sentence with its numbers and units."""
 
+import math
+
+import numpy as np
+
 from engine.maths.dataset import Column
+from engine.maths.metrics import Score
 from engine.messages import Message, Text
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
@@ -24,11 +29,37 @@ def _weight(weight: float, x: Column, y: Column) -> Message:
     return Message(key, one=one, amount=amount(abs(weight), y), y=y.title)
 
 
+def _of_other_model(scene: Scene, score: Score, readout: str) -> list[Message]:
+    key, features = f"meaning.{scene.experiment.model.kind}.{readout}", scene.data.columns[:-1]
+    one = "".join(scene.experiment.classes[-1:])
+    with np.errstate(all="ignore"):
+        if readout == "b":
+            at_zero = score.line.predict([[0] * len(features)])[0]
+            return [Message(key, one=one, percent=show(100 * at_zero, 3, trim=True))]
+        return [
+            Message(
+                key,
+                name=x.title,
+                one=one,
+                odds=show(np.exp(w), 3),
+                period=amount(np.divide(math.tau, abs(w)), x),
+            )
+            for w, x in zip(score.weights[:_MOST_SENTENCES], features, strict=False)
+        ]
+
+
 def meaning(scene: Scene, readout: str) -> list[Message]:
-    """For "W", "b", "mse", "test_mse" or "r2"; nothing while there is no line."""
+    """For one of `readouts.shown`; nothing while there is no line."""
     score, (*features, y) = scene.score, scene.data.columns
     if score is None:
         return []
+    if readout == "accuracy":
+        n = score.fit.data.n
+        return [Message("meaning.accuracy", right=round(score.accuracy * n), n=n)]
+    if readout == "mae":
+        return [Message("meaning.mae", amount=amount(score.mae, y))]
+    if readout in ("W", "b") and not scene.experiment.model.function.is_linear:
+        return _of_other_model(scene, score, readout)
     if readout == "W" and scene.experiment.model.degree > 1:
         return [Message("meaning.curve_weights", weights=list(map(show, score.weights)))]
     if readout == "W":

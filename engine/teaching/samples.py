@@ -9,7 +9,9 @@ import numpy as np
 from engine.maths.dataset import Column, Dataset
 from engine.maths.settings import Descent
 from engine.paths import ASSETS
-from engine.state.experiment import Experiment, Source
+from engine.state.experiment import Experiment, Method, Model, Source
+from engine.state.model_edits import CLASS_FIELD
+from engine.state.table_edits import with_spec
 from engine.table import Field, Spec, Table
 
 _FOLDER = ASSETS / "data"
@@ -21,11 +23,19 @@ class Sample(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     credit: str = ""  # a catalog key, under credit.
     from_sklearn: bool = False  # then it is slow to load the first time
     spec: Spec | None = None  # by default, the last column from all the others
+    model: Model = Model()
 
 
 class Preset(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     sample: str
-    descent: Descent
+    method: Method = "gd"
+    model: Model | None = None  # by default, the sample's
+    descent: Descent = Descent()
+    many_starts: bool = False
+
+    @property
+    def group(self) -> str:
+        return "course" if SAMPLES[self.sample].group == "course" else "models"
 
 
 class _Index(msgspec.Struct):
@@ -41,7 +51,9 @@ SAMPLES, PRESETS = _INDEX.samples, _INDEX.presets
 def _table(name: str) -> Table:
     columns = SAMPLES[name].columns
     if not SAMPLES[name].from_sklearn:
-        return Table.of(np.loadtxt(_FOLDER / f"{name}.csv", delimiter=",", skiprows=1), columns)
+        table = Table.of(np.loadtxt(_FOLDER / f"{name}.csv", delimiter=",", skiprows=1), columns)
+        has_classes = columns[-1] == CLASS_FIELD.column
+        return table.with_field(len(columns) - 1, CLASS_FIELD) if has_classes else table
 
     from sklearn import datasets
 
@@ -58,8 +70,13 @@ def sample(name: str) -> Experiment:
     table, entry = replace(_table(name), lineage=object()), SAMPLES[name]
     last = len(table.fields) - 1
     spec = entry.spec or Spec(x=tuple(range(last)), y=last)
-    return Experiment(table=table, spec=spec, source=Source("sample", name))
+    experiment = Experiment(
+        table=table, spec=spec, source=Source("sample", name), model=entry.model
+    )
+    return with_spec(experiment, spec)
 
 
 def preset(name: str) -> Experiment:
-    return replace(sample(PRESETS[name].sample), method="gd", descent=PRESETS[name].descent)
+    entry, plain = PRESETS[name], sample(PRESETS[name].sample)
+    plain = replace(plain, model=entry.model or plain.model, many_starts=entry.many_starts)
+    return replace(plain, method=entry.method, descent=entry.descent)

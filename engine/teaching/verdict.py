@@ -1,9 +1,15 @@
 """What a diagnosis is made of: sentences, and remedies that are one click each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from engine.limits import MAX_STEPS
+from engine.maths.runs import Run
+from engine.maths.settings import MAX_SEED
 from engine.messages import Message, Text
+from engine.rounding import round_up
+from engine.state.edits import set_descent
+from engine.state.experiment import Experiment
 
 
 @dataclass(frozen=True)
@@ -11,6 +17,11 @@ class Remedy:
     label: Message
     changes: dict[str, Any]  # to the Descent
     replays: bool = False  # whether the changed run then plays from its start
+    to_model: dict[str, Any] = field(default_factory=dict)
+
+    def applied(self, experiment: Experiment, run: Run | None) -> Experiment:
+        changed = set_descent(experiment, run, **self.changes).with_model(**self.to_model)
+        return replace(changed, method="gd") if self.replays else changed
 
 
 @dataclass(frozen=True)
@@ -45,6 +56,25 @@ ALL_POINTS = Remedy(
 WATCH_RAW = Remedy(Message("remedy.watch_raw"), {"standardize": False}, replays=True)
 NO_THRESHOLD = Remedy(Message("remedy.no_threshold"), {"tol": None})
 FROM_ZERO = Remedy(Message("remedy.from_zero"), {"start": "zero"})
+DESCEND = Remedy(Message("remedy.descend"), {}, replays=True)
+ADD_RIDGE = Remedy(Message("remedy.add_ridge"), {}, to_model={"penalty": "ridge", "strength": 0.01})
+
+
+def decaying(run: Run) -> Remedy:
+    """By the last epoch, the rate is a few hundred times smaller."""
+    epochs = max(run.epochs, min(100, MAX_STEPS // run.steps_per_epoch))
+    changes = {"decay": round_up(min(200 / epochs, 1), 1), "rate": run.rate, "epochs": epochs}
+    return Remedy(Message("remedy.decay"), changes, replays=True)
+
+
+def another_start(run: Run) -> Remedy:
+    seed = (run.descent.seed + (run.descent.start == "random")) % (MAX_SEED + 1)
+    changes = {"start": "random", "start_line": None, "seed": seed}
+    return Remedy(Message("remedy.another_start"), changes, replays=True)
+
+
+def stop_at(epoch: int) -> Remedy:
+    return Remedy(Message("remedy.stop_at", epoch=epoch), {"epochs": epoch})
 
 
 def run_for(epochs: int) -> Remedy:

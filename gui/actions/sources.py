@@ -61,7 +61,8 @@ class Sources:
         yield None
         yield from self._sample_entries("course")
         yield Submenu("more_data", partial(self._sample_entries, "more"))
-        yield Submenu("presets", self._preset_entries)
+        yield Submenu("presets", partial(self._preset_entries, "course"))
+        yield Submenu("model_data", self._model_entries)
         yield from (None, "generate", "open", "paste")
 
     def _at_hand(self) -> list[Experiment]:
@@ -90,8 +91,11 @@ class Sources:
             shown = source == Source("sample", name)
             yield Item(self._kit.say(f"sample.{name}"), partial(self.load_sample, name), shown)
 
-    def _preset_entries(self) -> Iterator[Item]:
-        for name in samples.PRESETS:
+    def _model_entries(self) -> Iterator[Entry]:
+        yield from (*self._sample_entries("models"), None, *self._preset_entries("models"))
+
+    def _preset_entries(self, group: str) -> Iterator[Item]:
+        for name in (name for name, entry in samples.PRESETS.items() if entry.group == group):
             yield Item(self._kit.say(f"preset.{name}"), partial(self.load_preset, name))
 
     def recent_entries(self) -> Iterator[Item]:
@@ -120,4 +124,7 @@ class Sources:
         self._worker.wait("open", 0.05)
 
     def load_preset(self, name: str) -> None:
-        self._load(samples.preset(name))
+        self._worker.start(
+            "open", lambda _: samples.preset(name), self._load, title=Message("busy.opening")
+        )
+        self._worker.wait("open", 0.05)

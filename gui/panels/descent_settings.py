@@ -68,38 +68,41 @@ def add_rate(form: Form) -> None:
     slider.grid(row=1, column=0, columnspan=3, sticky="ew")
 
 
+def add_standardize(form: Form, applies: Condition = lambda: True) -> None:
+    kit = form.kit
+
+    def by_auto() -> bool:
+        where = kit.workspace.analysis.objective
+        return _descent(kit).standardize is None and bool(where and where.standardized)
+
+    row = form.add(
+        "", ttk.Frame(form), lambda: kit.workspace.lesson.shows("standardize") and applies(), gap=5
+    )
+    row.columnconfigure(0, weight=1)
+    switch = kit.check(
+        row,
+        "settings.standardize",
+        lambda: _descent(kit).standardize or by_auto(),
+        _writer(kit, "standardize"),
+        bootstyle="round-toggle",
+    )
+    switch.grid(row=0, column=0, sticky="w")
+    kit.controls["standardize"] = kit.tip(switch, "tip.standardize")
+    note = kit.label(row, "settings.on_by_auto", "descent", font="Strong")
+    note.grid(row=0, column=1)
+    kit.controls["standardize.auto"] = kit.shown_if(kit.tip(note, "tip.on_by_auto"), by_auto)
+
+
 class DescentSettings:
     def __init__(self, form: Form) -> None:
         self._kit, self._workspace = form.kit, form.kit.workspace
         add_rate(form)
         _add_automatic(form, "epochs", Range(1, MAX_STEPS, whole=True))
-        self._add_standardize(form)
+        add_standardize(form)
         form.add("race", form.kit.command_button(form, "race"))
+        dropping = form.kit.command_check(form, "many_starts")
+        form.add("many_starts", dropping, form.kit.commands["many_starts"].enabled)
         form.fold("more_descent", self._add_rare, self._changes)
-
-    def _add_standardize(self, form: Form) -> None:
-        kit = self._kit
-
-        def by_auto() -> bool:
-            run = self._workspace.analysis.run
-            return _descent(kit).standardize is None and bool(run and run.objective.standardized)
-
-        row = form.add(
-            "", ttk.Frame(form), lambda: kit.workspace.lesson.shows("standardize"), gap=5
-        )
-        row.columnconfigure(0, weight=1)
-        switch = kit.check(
-            row,
-            "settings.standardize",
-            lambda: _descent(kit).standardize or by_auto(),
-            _writer(kit, "standardize"),
-            bootstyle="round-toggle",
-        )
-        switch.grid(row=0, column=0, sticky="w")
-        kit.controls["standardize"] = kit.tip(switch, "tip.standardize")
-        note = kit.label(row, "settings.on_by_auto", "descent", font="Strong")
-        note.grid(row=0, column=1)
-        kit.controls["standardize.auto"] = kit.shown_if(kit.tip(note, "tip.on_by_auto"), by_auto)
 
     def _changes(self) -> Iterator[str]:
         say, now, usual = self._kit.say, _descent(self._kit), Descent()
@@ -110,6 +113,8 @@ class DescentSettings:
                 yield say(
                     "settings.set_to", name=say(f"settings.{name}"), value=say(f"{name}.{value}")
                 )
+        if now.decay:
+            yield say("settings.set_to", name=say("settings.decay"), value=show_exact(now.decay))
         if now.tol:
             yield say("settings.set_to", name=say("settings.threshold"), value=show_exact(now.tol))
 
@@ -139,6 +144,7 @@ class DescentSettings:
         values: object,
         change: Callable[[Any], None] | None = None,
         suffix: str = "",
+        applies: Condition = lambda: True,
     ) -> None:
         make = partial(
             choice,
@@ -148,22 +154,24 @@ class DescentSettings:
             value=_reader(self._kit, name),
             change=change or _writer(self._kit, name),
         )
-        form.labelled(name, make)
+        form.labelled(name, make, applies)
 
     def _add_rare(self, form: Form) -> None:
         def uses(setting: str) -> Condition:
             return lambda: setting in _descent(self._kit).optimizer_settings
 
         def is_seeded() -> bool:
-            return _descent(self._kit).start == "random" or bool(uses("seed")())
+            is_random = _descent(self._kit).start == "random" or self._workspace.analysis.swarm
+            return bool(is_random or uses("seed")())
 
         form.add("pin", self._kit.command_button(form, "pin"))
-        self._choice(form, "loss", LossName)
+        self._choice(form, "loss", LossName, applies=lambda: not self._workspace.experiment.classes)
         self._choice(form, "start", Start, self._choose_start)
         for name in "start_w", "start_b":
             self._add_start_field(form, name)
         form.add("continue", self._kit.command_button(form, "continue"))
         self._number(form, "threshold", "tol", _POSITIVE, lambda: True, optional=True)
+        self._number(form, "decay", "decay", Range(0), lambda: True)
         self._choice(form, "optimizer", OptimizerName, suffix=".name")
         self._number(
             form, "batch_size", "batch_size", Range(1, MAX_ROWS, whole=True), uses("batch_size")
@@ -173,7 +181,7 @@ class DescentSettings:
 
     def _start_line(self) -> Line | None:
         run = self._workspace.analysis.run
-        return run.objective.model.line_of(run.start) if run else None
+        return run.objective.model.line_of(run.start).plain if run else None
 
     def _choose_start(self, start: Start) -> None:
         line = self._start_line() if start == "chosen" else None
@@ -194,7 +202,7 @@ class DescentSettings:
         def applies() -> bool:
             experiment = workspace.experiment
             chosen = experiment.descent.start == "chosen" and workspace.lesson.shows("start")
-            return chosen and experiment.is_straight and (is_slope or experiment.model.intercept)
+            return chosen and experiment.has_one_weight and (is_slope or experiment.model.intercept)
 
         make = partial(
             number_field,

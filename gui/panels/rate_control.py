@@ -11,6 +11,7 @@ from engine.maths.rate_survey import Survey, survey
 from engine.maths.runs import Run
 from engine.rounding import round_to_about, round_up
 from engine.state import edits
+from engine.teaching.path_diagnosis import is_trapped
 from gui.kit import Kit
 from gui.widgets.slider import Slider, Stretch
 
@@ -47,7 +48,7 @@ class RateSlider(Slider):
 
     def _rate_share(self) -> float:
         rate = self._workspace.experiment.descent.rate
-        return self.share_of(rate or self._run.auto_rate) if self._run else 0
+        return self.share_of(rate or self._run.auto.rate) if self._run else 0
 
     def _use(self, rate: float) -> None:
         self._workspace.edit(edits.set_descent(self._workspace.experiment, self._run, rate=rate))
@@ -160,7 +161,12 @@ class RateSlider(Slider):
         run, say = self._run, self._kit.say
         if not (run and run.ending):
             return ""
-        if run.ending == "diverges" or math.isinf(run.landing):
+        if (
+            run.ending == "diverges"
+            or math.isinf(run.landing)
+            or not run.objective.best
+            or is_trapped(run, run.steps)
+        ):
             return say("survey.never")
         if run.landing > run.steps and not run.closed_form:
             return say("survey.longer", count=math.ceil(run.steps / run.steps_per_epoch))

@@ -1,13 +1,12 @@
-"""W, b, MSE and R², large and always there, with the OLS value small beside each."""
+"""W, b, MSE and R², large and always there, with the best fit's small beside each."""
 
 import re
 import tkinter as tk
-from collections.abc import Callable
 
 import ttkbootstrap as ttk
 
-from engine.maths.metrics import Score
 from engine.state.scene import Scene
+from engine.teaching import readouts
 from engine.teaching.meanings import meaning
 from engine.teaching.naming import feature_name
 from engine.teaching.numbers import DASH
@@ -16,13 +15,6 @@ from gui.kit import Kit
 _WEIGHTS_LISTED = 2
 _FONTS = "Readout", "ReadoutTight", "Title"
 _LONG_VALUE = "−0.008888"
-_VALUES: dict[str, Callable[[Scene, Score], float | None]] = {
-    "W": lambda _, score: score.weights[0],
-    "b": lambda _, score: score.intercept,
-    "mse": lambda _, score: score.shown_mse,
-    "test_mse": lambda scene, score: scene.shown_test_mse(score),
-    "r2": lambda _, score: score.r2,
-}
 
 
 class Readouts(ttk.Frame):
@@ -31,7 +23,7 @@ class Readouts(ttk.Frame):
         self._kit, self._width = kit, 10_000
         self.values: dict[str, ttk.Label] = {}
         self.targets: dict[str, ttk.Label] = {}
-        for column, name in enumerate(_VALUES):
+        for column, name in enumerate(readouts.PLACES):
             self._add(column, name)
         kit.sizing.follow(self, self._resized)
 
@@ -103,7 +95,19 @@ class Readouts(ttk.Frame):
 
     def explanation(self, name: str) -> str:
         say = self._kit.look.say
-        return " ".join([say(f"tip.{name}"), *map(say.text, meaning(self._scene, name))])
+        meant = meaning(self._scene, readouts.shown(self._scene, name))
+        return " ".join([say(f"tip.{self._key(name)}"), *map(say.text, meant)])
+
+    def _key(self, name: str) -> str:
+        """A model may have its own words for W and b."""
+        own = f"{self._scene.experiment.model.kind}.{name}"
+        return own if f"readout.{own}" in self._kit.look.say else readouts.shown(self._scene, name)
+
+    @property
+    def _goal(self) -> str:
+        return self._kit.say(
+            f"goal.{'ols' if self._scene.experiment.aims_at_ols else 'best'}.short"
+        )
 
     def _caption(self, name: str) -> str:
         score, say = self._scene.score, self._kit.say
@@ -111,10 +115,11 @@ class Readouts(ttk.Frame):
             count = len(score.weights)
             key = "weights" if count <= _WEIGHTS_LISTED else "some_weights"
             return say(f"readout.{key}", shown=_WEIGHTS_LISTED, count=count)
-        key = f"training_{name}" if name in ("mse", "r2") and self._scene.analysis.split else name
+        is_training = name in ("mse", "r2") and bool(self._scene.analysis.split)
+        key = "training_" * is_training + self._key(name)
         caption = say(f"readout.{key}")
         target = self._best(name)
-        beside = "" if target is None else f"OLS {self._kit.look.say.number(target)}"
+        beside = "" if target is None else f"{self._goal} {self._kit.look.say.number(target)}"
         if self._fits(f"{caption} {beside}", "Small", self._kit.gap(14)):
             return caption
         short = f"readout.short.{key}"
@@ -124,14 +129,16 @@ class Readouts(ttk.Frame):
         scene = self._scene
         if scene.target is None or scene.score is None or self._is_list(name):
             return None
-        return _VALUES[name](scene, scene.target)
+        return readouts.value(scene, scene.target, name)
 
     def _target(self, name: str) -> str:
         if (best := self._best(name)) is None:
             return ""
-        taken = self._kit.measure(f"{self._caption(name)} OLS ", "Small") + self._kit.gap(8)
+        taken = self._kit.measure(f"{self._caption(name)} {self._goal} ", "Small") + self._kit.gap(
+            8
+        )
         number = self._number(best, "Small", taken)
-        return number and f"OLS {number}"
+        return number and f"{self._goal} {number}"
 
     def _value(self, name: str) -> str:
         scene, score = self._scene, self._scene.score
@@ -139,7 +146,7 @@ class Readouts(ttk.Frame):
             return DASH
         kit, say, lines = self._kit, self._kit.look.say, []
         if not self._is_list(name):
-            return self._number(_VALUES[name](scene, score), "Strong")
+            return self._number(readouts.value(scene, score, name), "Strong")
         for term, weight in enumerate(score.weights[:_WEIGHTS_LISTED], 1):
             title = say.text(feature_name(scene.data.columns, term))
             number = self._number(weight, "Strong", kit.measure("…: ", "Strong"))

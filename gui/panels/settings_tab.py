@@ -8,7 +8,7 @@ from engine.state.display import Display
 from gui.kit import Kit
 from gui.panels.descent_settings import DescentSettings
 from gui.panels.guess_settings import GuessSettings
-from gui.panels.model_settings import ModelSettings, model_changes
+from gui.panels.model_settings import ModelSettings, add_shape, model_changes
 from gui.panels.prediction_settings import PredictionSettings
 from gui.widgets.form import Form
 from gui.widgets.scrolling import Scrolling
@@ -57,6 +57,8 @@ class SettingsTab(Scrolling):
         form.grid(row=0, column=0, sticky="ew")
         if page is None:
             return
+        if self._workspace.experiment.method != "mine":
+            add_shape(form)
         page.own(form)
         self._add_switches(form.section(), page.in_view)
         folded = [name for name in _ON_THE_PLOT if name not in page.in_view]

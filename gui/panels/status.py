@@ -6,7 +6,6 @@ from functools import partial
 import ttkbootstrap as ttk
 
 from engine.messages import Message, Text
-from engine.state import edits
 from engine.state.scene import Scene
 from engine.teaching.diagnosis import Diagnosis, diagnose
 from gui.kit import Kit
@@ -97,7 +96,6 @@ class StatusLine(ttk.Frame):
     def _apply(self, place: int) -> None:
         workspace = self._kit.workspace
         for remedy in self._diagnosis().remedies[place : place + 1]:
-            run = workspace.analysis.run
-            workspace.edit(edits.set_descent(workspace.experiment, run, **remedy.changes))
+            workspace.edit(remedy.applied(workspace.experiment, workspace.analysis.run))
             if remedy.replays:
                 workspace.playhead.put(0, playing=True)

@@ -47,6 +47,12 @@ class TopBar(ttk.Frame):
         )
         self.methods.grid(row=0, column=1)
         kit.control("method", self.methods)
+
+        def best_fit() -> str:
+            return "ols" if workspace.experiment.model.is_plain else "best_fit"
+
+        kit.options(self.methods.buttons["ols"], text=lambda: kit.say(f"command.{best_fit()}"))
+        kit.tip(self.methods.buttons["ols"], lambda: kit.say(f"tip.{best_fit()}"))
         kit.options(
             self.methods.buttons["mine"],
             state=lambda: "normal" if commands["mine"].enabled() else "disabled",

@@ -100,7 +100,11 @@ class DataPlot(FlatPlot):
     def _legend(self, scene: Scene) -> list[tuple[str, dict[str, Any]]]:
         fixed = (name for name, line in self._fixed_lines(scene).items() if line)
         meanings = [scene.experiment.method, *fixed]
-        lines = [(self.say(f"plot.line.{name}"), self.look.line(name)) for name in meanings]
+        names = {} if scene.experiment.aims_at_ols else {"ols": "best"}
+        lines = [
+            (self.say(f"plot.line.{names.get(name, name)}"), self.look.line(name))
+            for name in meanings
+        ]
         return (lines if len(lines) > 1 or scene.analysis.groups else []) + point_legend(
             self, scene
         )

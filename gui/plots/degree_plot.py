@@ -16,11 +16,8 @@ _DEEPEST, _HIGHEST = 3, 4  # decades below and above the straight line's trainin
 class DegreePlot(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
-        self._view, ink = SteadyBox(), {"color": self.palette.points, "linewidth": 1.4}
-        self._styles = {
-            "training": look.dots(6.5) | ink | {"linestyle": "-"},
-            "held_out": look.dots(7.5, hollow=True) | ink | {"linestyle": ":"},
-        }
+        self._view = SteadyBox()
+        self._styles = {"training": look.errors(held_out=False), "held_out": look.errors()}
         self._chosen = self.add_line(self.still, color=self.palette.grid, linewidth=12)
         self._curves = [self.add_line(self.still, **style) for style in self._styles.values()]
 

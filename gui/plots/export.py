@@ -16,6 +16,7 @@ from engine.state.scene import NO_POINTS, Scene
 from engine.teaching.comparison import comparison
 from engine.teaching.equation import equation
 from engine.teaching.numbers import show
+from engine.teaching.readouts import shown, value
 from gui.plots.compositor import Compositor
 from gui.plots.gallery import PLOTS, arrangement
 from gui.plots.lanes_plot import LanesPlot
@@ -61,9 +62,10 @@ class Sheet:
         for plot in self.plots:
             plot.update(scene)
         if score := scene.score:
-            readouts = [f"MSE {show(score.shown_mse)}", f"R² {show(score.r2)}"]
-            if scene.analysis.split:
-                readouts.append(f"{say('readout.test_mse')} {show(scene.shown_test_mse(score))}")
+            readouts = [
+                f"{say(f'readout.{shown(scene, place)}')} {show(value(scene, score, place))}"
+                for place in ("mse", "r2", *["test_mse"] * bool(scene.analysis.split))
+            ]
             if scene.analysis.run:
                 readouts.append(say.text(scene.position))
             if len(scene.scores) > 1 and not isinstance(

@@ -16,6 +16,7 @@ from gui.plots.plane_plot import PlanePlot
 from gui.plots.plot import Plot
 from gui.plots.scatters import PredictedPlot, ResidualPlot
 from gui.plots.steps_plot import StepsPlot
+from gui.plots.strength_plots import PathsPlot, StrengthErrors
 from gui.plots.weights_plot import WeightsPlot
 
 SLOTS = "main", "upper", "lower"
@@ -34,6 +35,8 @@ PLOTS: dict[str, type[Plot]] = {
     "curve": LossCurve,
     "residuals": ResidualPlot,
     "degrees": DegreePlot,
+    "paths": PathsPlot,
+    "strengths": StrengthErrors,
 }
 
 
@@ -50,17 +53,23 @@ def choices(scene: Scene, slot: str) -> list[str]:
         return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
     if scene.score is None:
         return []
-    where = found.objective
+    where, is_moved = found.objective, scene.experiment.method != "ols"
     upper: dict[str, object] = {
-        "steps": found.runs,
+        "steps": found.runs and where and where.is_bowl,
+        "paths": found.by_strength,
         "weights": scene.data.d > 2,
         "map": where and len(where.minimum) > 1,
-        "bowl": where and len(where.minimum) > 1,
-        "slice": where,
+        "bowl": where and is_moved and len(where.minimum) > 1,
+        "slice": where and is_moved,
     }
+    offered = [name for name, applies in upper.items() if applies]
+    on_top = (
+        scene.display.upper_plot if scene.display.upper_plot in offered else "".join(offered[:1])
+    )
     lower = {
         "curve": found.runs,
-        "map": found.runs and upper["map"] and scene.display.upper_plot != "map",
+        "strengths": found.by_strength and found.test,
+        "map": (found.runs or found.by_strength) and upper["map"] and on_top != "map",
         "degrees": found.by_degree is not None,
         "residuals": scene.display.residual_plot,
     }

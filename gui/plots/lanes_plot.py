@@ -10,6 +10,7 @@ from engine.maths.runs import Run
 from engine.maths.sampling import spread_evenly
 from engine.state import motion
 from engine.state.display import Viewport
+from engine.state.playback import timeline_share
 from engine.state.scene import Scene
 from engine.teaching.comparison import run_name
 from engine.teaching.descent_diagnosis import outcome
@@ -39,14 +40,14 @@ class _SmallDataPlot:
         spare = 0.4 * (top - bottom)  # for lines that overshoot
         self._view = Viewport(left, right, bottom - spare, top + spare)
         artists = self._ols, self._dots, self.line, *self._earlier.artists
-        if box is None or scene.target is None:
+        if box is None:
             for artist in self._border, *artists:
                 artist.set_visible(False)
             return
         self._box, points = box, spread_evenly(scene.data, _MOST_DOTS)
         corners = [box.left, box.left, box.right], [box.top, box.bottom, box.bottom]
         plot.place(self._border, np.transpose(corners))
-        plot.place(self._ols, self._places_of(scene.target.line))
+        plot.place(self._ols, self._places_of(scene.target.line) if scene.target else None)
         self._dots.set(**plot.look.dots(0.75 * dot_size(len(points))))
         plot.place(self._dots, self._places(points))
         for artist in artists:
@@ -67,9 +68,44 @@ class _SmallDataPlot:
         self._plot.place(self.line, places)
 
 
+class _SmallCurve:
+    """The error by epoch, for a run that has no parabolas to hop on. All lanes share its scale."""
+
+    def __init__(self, plot: PointPlot, color: str) -> None:
+        self._plot = plot
+        self._border = plot.add_line(plot.still, color=plot.palette.border, linewidth=0.8)
+        self._floor = plot.add_line(plot.still, **plot.look.line("ols") | {"linewidth": 1.2})
+        self.curve = plot.add_line(plot.moving, color=color, lw=1.6, marker="o", markevery=[-1])
+
+    def frame(self, scene: Scene, run: Run, box: Box | None) -> None:
+        self._box, place, best = box, self._plot.place, run.objective.best
+        if box is None:
+            for artist in self._border, self._floor, self.curve:
+                artist.set_visible(False)
+            return
+        self._top = 1.6 * max(float(run.measure_at(np.array([0]))[0]), run.objective.large_measure)
+        place(self._border, [[box.left, box.top], [box.left, box.bottom], [box.right, box.bottom]])
+        least = best.measure(run.objective.loss) if best else np.nan
+        place(self._floor, self._places(box, np.array([0, 1]), np.full(2, least)))
+
+    def _places(self, box: Box, shares: Array, measures: Array) -> Array:
+        up = box.bottom + np.minimum(measures / self._top, 1) * (box.top - box.bottom)
+        return np.column_stack([box.left + shares * (box.right - box.left), up])
+
+    def show(self, scene: Scene, run: Run) -> None:
+        found = scene.analysis
+        if self._box:
+            steps = run.landmarks(found.step_of(run, scene.step))
+            shares = timeline_share(
+                steps * found.steps_per_epoch / run.steps_per_epoch, found.last_step
+            )
+            self._plot.place(self.curve, self._places(self._box, shares, run.measure_at(steps)))
+
+
 class _Lane:
     def __init__(self, plot: PointPlot, color: str) -> None:
         self._plot, self.data = plot, _SmallDataPlot(plot, color)
+        self.errors = _SmallCurve(plot, color)
         self.across = ValleyPanel(plot, color, size=0.9)
         self.along = ValleyPanel(plot, color, size=0.9, numbered=False)
         self.title = plot.add_live_text(plot.still, 10, color=color, weight="bold")
@@ -79,6 +115,7 @@ class _Lane:
 
     def hide(self, scene: Scene) -> None:
         self.data.frame(scene, None)
+        self.errors.frame(scene, scene.analysis.runs[0], None)
         self.across.hide()
         self.along.hide()
         for label in self.title, self._factor, self._along_name, self.outcome:
@@ -86,11 +123,13 @@ class _Lane:
 
     def frame(self, scene: Scene, run: Run, glyph: str, left: float, right: float) -> None:
         plot, say, top = self._plot, self._plot.say, self._plot.size[1] - _TITLE
-        self._run, self._scales, self._middle = run, scales(run, _ROOM), (left + right) / 2
+        self._run, self._middle, is_bowl = run, (left + right) / 2, run.objective.is_bowl
+        self._scales = scales(run, _ROOM) if is_bowl else []
         name = say.text(run_name(run, scene.analysis.runs))
         title = say("lane.title", rate=name, zone=say(f"zone.{run.zone}")) if run.zone else name
         plot.write(self.title, shortened(f"{glyph} {title}", (right - left) / 1.2), (left, top + 9))
-        factor = shortened(say.text(factor_words(run)), (right - left) * 1.1)
+        caption = say.text(factor_words(run)) if is_bowl else say("view.curve")
+        factor = shortened(caption, (right - left) * 1.1)
         plot.write(self._factor, factor, (self._middle, _CAPTIONS - 8))
         floor = _CAPTIONS + (_ALONG if len(self._scales) > 1 else 0)
         self._has_data = scene.data.d == 1
@@ -101,12 +140,16 @@ class _Lane:
         plot.write(self._along_name, along, (right - 2, _CAPTIONS + 3))
         if not along:
             self.along.hide()
+        self.errors.frame(scene, run, None if is_bowl else self._boxes[0])
+        if not is_bowl:
+            self.across.hide()
 
     def show(self, scene: Scene, position: int, line: Line) -> None:
         run, plot = self._run, self._plot
         if self._has_data:
             self.data.show(scene, run, line)
-        ways = offsets_of(run, motion.way(scene, run))
+        self.errors.show(scene, run)
+        ways = offsets_of(run, motion.way(scene, run)) if self._scales else []
         panels, step = (self.across, self.along), scene.analysis.step_of(run, scene.step)
         for panel, box, scale, way in zip(panels, self._boxes, self._scales, ways, strict=False):
             panel.show(
@@ -139,7 +182,7 @@ class LanesPlot(PointPlot):
         """From the most timid rate to the boldest."""
         runs = scene.analysis.runs
         each = (self.size[0] - _GAP) / len(runs)
-        boldness = [run.rate / (run.limit or 7 * run.auto_rate) for run in runs]
+        boldness = [run.rate / (run.limit or 7 * run.auto.rate) for run in runs]
         for place, position in enumerate(np.argsort(boldness, kind="stable").tolist()):
             left, glyph = _GAP + place * each, f"●{PIN_GLYPHS}"[position]
             self.lanes[position].frame(scene, runs[position], glyph, left, left + each - _GAP)

@@ -129,6 +129,15 @@ class Look:
             "markeredgewidth": size / 6 if hollow else (1 if size > 5 else 0),
         }
 
+    def errors(self, *, held_out: bool = True) -> dict[str, Any]:
+        """For a curve of the error on the held-out points, or on the others."""
+        ink = {
+            "color": self.palette.points,
+            "linewidth": 1.4,
+            "linestyle": ":" if held_out else "-",
+        }
+        return self.dots(7.5 if held_out else 6.5, hollow=held_out) | ink
+
     def star(self, size: float = 13) -> dict[str, Any]:
         """The minimum."""
         edge = {"markeredgecolor": self.palette.background, "markeredgewidth": 0.6}

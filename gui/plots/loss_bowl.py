@@ -54,6 +54,8 @@ class LossBowl(SpacePlot):
     def _around_minimum(self, scene: Scene) -> loss_space.Box:
         surface, where = self._surface, self._surface.objective
         low, high = map(surface.project, loss_space.region(scene.analysis, where))
+        if where.overview:
+            return self._steady.around(low, high, loss_space.subject_of(where), held=scene.held)
         half = np.maximum(surface.minimum - low, high - surface.minimum)
         half = np.full(2, half.max()) if where.standardized else half
         corners = surface.minimum - half, surface.minimum + half
@@ -64,23 +66,25 @@ class LossBowl(SpacePlot):
         surface = self._surface
         names = [loss_space.axis_name(self.say, surface.objective, at) for at in surface.pair]
         with np.errstate(all="ignore"):
-            rim = surface.mse(np.array([low, high, [low[0], high[1]], [high[0], low[1]]])).max()
+            rim = surface.measure(np.array([low, high, [low[0], high[1]], [high[0], low[1]]])).max()
+        measure = self.say(f"measure.{surface.objective.loss.measure}")
         top = float(min(max(rim, 1e-280), 1e300))
-        return *map(Axis, low.tolist(), high.tolist(), names), Axis(0, top, "MSE")
+        return *map(Axis, low.tolist(), high.tolist(), names), Axis(0, top, measure)
 
     def _raised(self, points: Array) -> Array:
         with np.errstate(all="ignore"):
-            return np.concatenate([points, self._surface.mse(points)[..., None]], axis=-1)
+            return np.concatenate([points, self._surface.measure(points)[..., None]], axis=-1)
 
     def _lifted(self, points: Array) -> Array:
         return self.project(self._raised(points))
 
     def _lay_mesh(self) -> None:
-        sides = [np.linspace(axis.low, axis.high, _CELLS + 1) for axis in self.box[:2]]
+        cells = _CELLS * (1 if self._surface.objective.model.is_convex else 2)
+        sides = [np.linspace(axis.low, axis.high, cells + 1) for axis in self.box[:2]]
         shares = self.shares(self._raised(np.stack(np.meshgrid(*sides), axis=-1))).clip(0, 3)
         corners = [shares[:-1, :-1], shares[1:, :-1], shares[1:, 1:], shares[:-1, 1:]]
-        cells = np.stack(corners, axis=2).reshape(-1, 4, 3)
-        cells = cells[np.argsort(self.flatten(cells.mean(axis=1))[:, 2])]  # far ones first
-        self._mesh.set_verts(self.flatten(cells)[..., :2])  # type: ignore[arg-type]
-        depths = 1 - np.sqrt(cells[..., 2].mean(axis=1).clip(0, 1))
+        tiles = np.stack(corners, axis=2).reshape(-1, 4, 3)
+        tiles = tiles[np.argsort(self.flatten(tiles.mean(axis=1))[:, 2])]  # far ones first
+        self._mesh.set_verts(self.flatten(tiles)[..., :2])  # type: ignore[arg-type]
+        depths = 1 - np.sqrt(tiles[..., 2].mean(axis=1).clip(0, 1))
         self._mesh.set_facecolor(shades(self.palette, depths))  # type: ignore[arg-type]

@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
+from matplotlib.path import Path
 
 from engine.maths.dataset import Array
 from engine.maths.loss_surface import Surface
+from engine.maths.swarm import SKETCHED
 from engine.state.scene import Scene
 from engine.teaching.numbers import show
+from engine.teaching.path_diagnosis import is_trapped
 from gui.plots import loss_space
 from gui.plots.flat import FlatPlot
 from gui.plots.look import Look, Palette
 from gui.plots.plot import Paper, text_width
+from gui.plots.swarm import Rollers
 from gui.plots.ticks import Axis
 from gui.plots.ways import Ways
 
@@ -25,6 +29,10 @@ def shades(palette: Palette, depths: Array) -> Array:
     """From the hill's colour at 0 to the background's at 1."""
     hill, valley = np.array(to_rgb(palette.hill)), np.array(to_rgb(palette.background))
     return hill + depths[:, None] * (valley - hill)
+
+
+def _shows_best(scene: Scene) -> bool:
+    return bool(scene.target or scene.experiment.method == "ols")
 
 
 class LossMap(FlatPlot):
@@ -40,6 +48,9 @@ class LossMap(FlatPlot):
         self.values = [self.add_text(self.still, 8.5, **centred) for _ in range(_MOST_VALUES)]
         self._arrow_style: dict[str, Any] = {"color": palette.text, "linewidth": 1.3}
         self._arrow = self.add_line(self.moving, **self._arrow_style)
+        self._fence_style: dict[str, Any] = {"color": palette.guess, "linewidth": 2}
+        self.fence = self.add_line(self.still, **self._fence_style)
+        self.rollers = Rollers(self)
         self.ways = Ways(self, bowed=True)
         self._star = self.add_line(self.moving, **look.star())
         self._planned: tuple[object, ...] = ()
@@ -59,65 +70,80 @@ class LossMap(FlatPlot):
         if not scene.held or scene.looks_ahead or not self.framing:  # still under the pointer
             points = surface.project(loss_space.in_sight(scene, where))
             self._box = loss_space.zoomed_out(self._home, surface.minimum, points)
-        if self.still.changed(*plan, np.array(self._box).tolist()):
+        drawn = where, surface.pair, scene.target is None, *plan[2:]
+        if self.still.changed(*drawn, bool(scene.analysis.runs), np.array(self._box).tolist()):
             self._frame(scene, *self._box)
             self._draw_contours(scene)
+        self.rollers.show(scene, surface)
         self.ways.show(scene, where, surface.project)
         self.place(self._arrow, self._downhill(scene, loss_space.position(scene, where)))
 
     def _frame(self, scene: Scene, low: Array, high: Array) -> None:
         surface, where = self.surface, self.surface.objective
         names = [loss_space.axis_name(self.say, where, position) for position in surface.pair]
-        legend = [(self.say("plot.contours"), {"color": self.palette.muted, "linewidth": 0.7})]
-        legend += [(self.say("plot.minimum"), self.look.star())] * (scene.target is not None)
-        legend.append(
-            (self.say("plot.downhill"), self._arrow_style | {"marker": "4", "markersize": 10})
-        )
+        measure = self.say(f"measure.{where.loss.measure}")
+        if surface.is_sketched:
+            measure = self.say("plot.sketched", measure=measure, count=SKETCHED)
+        legend = [(measure, {"color": self.palette.muted, "linewidth": 0.7})]
+        legend += [(self.say("plot.fence"), self._fence_style)] * bool(where.penalty.strength)
         if len(where.minimum) > 2:
-            legend[1:] = [(self.say("plot.others_at_ols"), {"linestyle": "none"})]
-        for _ in range(2 if where.standardized else 1):  # the margins settle on the first pass
+            legend += [(self.say("plot.others_at_ols"), {"linestyle": "none"})]
+        else:
+            arrow = self._arrow_style | {"marker": "4", "markersize": 10}
+            legend += [(self.say("plot.minimum"), self.look.star())] * _shows_best(scene)
+            legend += [(self.say("plot.downhill"), arrow)] * (scene.experiment.method != "ols")
+        is_even = where.standardized and where.model.is_convex
+        for _ in range(2 if is_even else 1):  # the margins settle on the first pass
             middle, half = (low + high) / 2, (high - low) / 2
-            if where.standardized:  # equal scales, or the round bowl would look oval
+            if is_even:  # equal scales, or the round bowl would look oval
                 half = (half / self.axes.bbox.size).max() * self.axes.bbox.size
             x, y = map(Axis, (middle - half).tolist(), (middle + half).tolist(), names)
             self.set_frame(x, y, legend, held=scene.held)
 
     def _draw_contours(self, scene: Scene) -> None:
-        levels, rings = self.surface.contours(self.low, self.high)
-        self.contours.set_verts(list(rings))
-        depths = np.arange(1, len(rings) + 1) / len(rings)
+        surface, where = self.surface, self.surface.objective
+        in_haste = scene.held and not scene.looks_ahead
+        levels, edges = surface.contours(self.low, self.high, in_haste=in_haste)
+        paths = [Path.make_compound_path(*map(Path, rings)) for rings in edges]
+        self.contours.set_verts_and_codes([p.vertices for p in paths], [p.codes for p in paths])  # type: ignore[misc]
+        depths = np.arange(1, len(paths) + 1) / len(paths)
         self.contours.set_facecolor(shades(self.palette, depths))  # type: ignore[arg-type]
-        self.place(self._star, self.surface.minimum if scene.target else None)
+        stars = surface.project(where.model.repeats(where.minimum))
+        self.place(self._star, stars if _shows_best(scene) else None)
+        self.place(self.fence, surface.fence(self.low, self.high))
         for label in self.values:
             label.set_visible(False)
         if not scene.held:  # new words at each frame of a drag would cost more than all the rest
-            self._write_values(scene, levels, rings)
+            self._write_values(scene, levels, [np.asarray(path.vertices) for path in paths])
 
-    def _write_values(self, scene: Scene, levels: list[float], rings: Array) -> None:
+    def _write_values(self, scene: Scene, levels: list[float], rings: list[Array]) -> None:
         """Each on its contour, as far as can be from the others and from where the run begins."""
         where, point, box = self.surface.objective, self.figure.dpi / 72, self.axes.bbox
         start = scene.analysis.run.start if scene.analysis.run else where.minimum
         way_down = np.linspace(self.surface.project(start), self.surface.minimum, 5)
         taken, free = self.to_pixels(way_down), iter(self.values)
         for level, ring in zip(levels[::-1], rings[::-1], strict=True):
-            words, spots = show(level, 12, trim=True), self.to_pixels(ring)
+            words, spots = (
+                show(level, 12 if where.is_least_squares else 3, trim=True),
+                self.to_pixels(ring),
+            )
             half = np.array([text_width(words) / 2 + 3, 7]) * point
             inside = ((box.p0 + half < spots) & (spots < box.p1 - half)).all(axis=1)
             room = np.abs((spots[:, None] - taken) / (half + np.array([14, 7]) * point))
             room = room.max(axis=2).min(axis=1) * inside
-            if room.max() > 1 and (label := next(free, None)):
+            if room.max(initial=0) > 1 and (label := next(free, None)):
                 best = np.minimum(room, 2.5).argmax()
                 self.write(label, words, ring[best])
                 taken = np.vstack([taken, spots[best]])
 
     def _downhill(self, scene: Scene, theta: Array) -> Array | None:
         """An arrow along the step that plain descent would take. It shrinks near the minimum."""
-        where, score = self.surface.objective, scene.scores[0]
+        where = self.surface.objective
         place = self.surface.project(theta)
         inside = ((self.low <= place) & (place <= self.high)).all()
-        if not inside or scene.glide or score.gap <= score.fit.landing_gap:
+        if not inside or scene.glide or scene.scores[0].gap <= where.landing_gap:
             return None
-        slope = self.surface.project(where.gradient(theta))
+        slope = self.surface.project(where.sketch(SKETCHED).steepest(theta))
         on_screen = -slope / (self.high - self.low) * self.axes.bbox.size
         if not 0 < np.abs(on_screen).max() < np.inf:
             return None
@@ -125,5 +151,9 @@ class LossMap(FlatPlot):
         outline = np.array([0.25, 1, 0.75 + 0.15j, 1, 0.75 - 0.15j]) * heading
         to_go = np.hypot(*(self.to_pixels(self.surface.minimum) - self.to_pixels(place)))
         length = min(_ARROW * self.figure.dpi / 72, to_go)
+        if (run := scene.analysis.run) and (
+            is_trapped(run, scene.run_step) or scene.run_step >= run.landing
+        ):
+            return None
         pixels = np.column_stack([outline.real, outline.imag]) * length
         return self.from_pixels(self.to_pixels(place) + pixels)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.maths.loss_surface import lowest_along, profile
+from engine.maths.loss_surface import lowest_along, profile, sketched_value
 from engine.state.scene import Scene
 from engine.teaching.naming import term_name
 from engine.teaching.numbers import show
@@ -42,10 +42,11 @@ class LossSlice(FlatPlot):
         if not scene.held or scene.looks_ahead or not self.framing:
             self._frame(scene, position)
         here = loss_space.position(scene, where)
-        values = np.linspace(self.x.low, self.x.high, 80)
+        values = np.linspace(self.x.low, self.x.high, 80 if where.model.is_convex else 200)
         reach = np.array([-0.2, 0.2]) * (self.x.high - self.x.low)
         with np.errstate(all="ignore"):
-            loss, slope = float(where.value(here)), float(where.gradient(here)[position])
+            loss = float(profile(where, here, position, here[[position]])[0])
+            slope = float(where.steepest(here)[position])
             curve = np.column_stack([values, profile(where, here, position, values)])
             tangent = np.column_stack([here[position] + reach, loss + slope * reach])
         self.place(self._parabola, curve)
@@ -63,10 +64,14 @@ class LossSlice(FlatPlot):
         start = found.run.start if found.run else where.model.theta_of(found.guesses[0].line)
         with np.errstate(all="ignore"):
             lowest = lowest_along(where, start, position)
+        lowest = lowest if where.is_bowl else float(where.minimum[position])
         beyond = lowest + 0.4 * (lowest - start[position])  # so that the curve turns in view
         low, high = np.fmin(low, beyond), np.fmax(high, beyond)
-        rim = profile(where, where.minimum, position, np.array([low, high])).max()
-        top = min(1.25 * max(float(where.value(start)), rim, 1e-280), 1e300)
+        rim = profile(where, where.minimum, position, np.linspace(low, high, 30)).max()
+        top = min(
+            1.25 * max(float(profile(where, start, position, start[[position]])[0]), rim, 1e-280),
+            1e300,
+        )
         corners = np.array([low, -0.04 * top]), np.array([high, top])
         subject = loss_space.subject_of(where, position, where.loss)
         return self._view.around(*corners, subject, held=scene.held)
@@ -79,7 +84,7 @@ class LossSlice(FlatPlot):
             (low[:1], high[:1]), where.minimum[[position]], thetas[:, [position]]
         )
         with np.errstate(all="ignore"):
-            losses = np.nan_to_num(where.value(thetas)).clip(max=1e290)[:, None]
+            losses = np.nan_to_num(sketched_value(where, thetas)).clip(max=1e290)[:, None]
         _, (top,) = loss_space.zoomed_out((low[1:], high[1:]), np.zeros(1), losses)
         name = loss_space.axis_name(self.say, where, position)
         if len(where.minimum) > 1:

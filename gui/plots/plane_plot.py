@@ -54,7 +54,8 @@ class PlanePlot(SpacePlot):
         self.set_box(box, scene.display.camera)
         if self.still.changed(self.framing, scene.analysis, scene.display):
             data = scene.data
-            self._indices = indices = with_outliers(data, scene.analysis.fit, MOST_SAMPLED)
+            line = scene.analysis.aim.line if scene.analysis.aim else None
+            self._indices = indices = with_outliers(data, line, MOST_SAMPLED)
             self._rows, self._held_out = data.take(indices), scene.is_held_out(indices)
             self._groups = groups_of(scene, indices)
             self._legend.show(point_legend(self, scene) if scene.group_names else [], below=14)

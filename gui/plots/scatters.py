@@ -42,16 +42,10 @@ class Scatter(FlatPlot):
         """Sets the axes, and returns the line on which a perfect fit's points would lie."""
 
     def update(self, scene: Scene) -> None:
-        if (
-            plan := (
-                scene.analysis,
-                scene.held,
-                self.size,
-                scene.display.ols_line,
-                self.has_pickers,
-            )
-        ) != self._planned:
-            self._indices = indices = with_outliers(scene.data, scene.analysis.fit, MOST_SAMPLED)
+        plan = scene.analysis, scene.held, self.size, scene.display.ols_line, self.has_pickers
+        if plan != self._planned:
+            line = scene.analysis.aim.line if scene.analysis.aim else None
+            self._indices = indices = with_outliers(scene.data, line, MOST_SAMPLED)
             self._rows, self._held_out = scene.data.take(indices), scene.is_held_out(indices)
             self._groups = groups_of(scene, indices)
             self._planned, self._perfect = plan, self._frame(scene)
@@ -88,7 +82,7 @@ class PredictedPlot(Scatter):
         data, name = scene.data, scene.data.columns[-1].label
         low, high = (float(data.low[-1]), float(data.high[-1])) if data.n else (0, 10)
         across = Axis(*padded(low, high), self.say("plot.actual", name=name))
-        if best := scene.analysis.best:
+        if best := scene.analysis.aim:
             predicted = self._places(self._rows, best.line)[:, 1]
             low, high = min(low, predicted.min()), max(high, predicted.max())
         up = Axis(*padded(low, high, reach_zero=True), self.say("plot.predicted"))
@@ -111,7 +105,7 @@ class ResidualPlot(Scatter):
         return np.column_stack([across, line.residuals(rows)])
 
     def _frame(self, scene: Scene) -> Array:
-        best = scene.analysis.best
+        best = scene.analysis.aim
         assert best is not None
         shown = scene.analysis.guesses[0] if scene.analysis.guesses else best
         across, misses = self._places(self._rows, shown.line).T

@@ -40,7 +40,7 @@ class StepsPlot(PointPlot):
         judged = slice(1) if landed else slice(-LATEST - 1, None)
         errors = [np.abs(way.past[judged]).max() for way in ways]
         sized = scales(run, _ROOM)
-        is_even = math.isclose(errors[0], errors[-1], rel_tol=0.05) or is_round(run.objective)
+        is_even = math.isclose(errors[0], errors[-1], rel_tol=0.05) or is_round(run.objective.bowl)
         larger = None if is_even else int(errors[1] > errors[0])
         if (laid_out := (self.framing, run, larger)) != self._laid_out:
             self._laid_out = laid_out

@@ -28,12 +28,12 @@ def trace(line: Line | None, view: Viewport, least: int = 2) -> Array:
     """Evaluated at the view's edges, and never at the data's."""
     if line is None:
         return NOWHERE
-    shares = _shares(least if line.basis.degree == 1 else 201)
+    shares = _shares(least if line.is_straight else 201 if line.basis.degree > 1 else 321)
     x = view.left + shares * (view.right - view.left)
     with np.errstate(all="ignore"):
         y, span = line.predict(x[:, None]), view.top - view.bottom
         crosses = min(y[0], y[-1]) < view.top and max(y[0], y[-1]) > view.bottom
-        if line.basis.degree == 1 and crosses and abs(y[-1] - y[0]) > 30 * span:
+        if line.is_straight and crosses and abs(y[-1] - y[0]) > 30 * span:
             wanted = view.bottom + (3 * shares - 1) * span  # all but upright: trace it by y
             x, y = x[0] + (wanted - y[0]) / (y[-1] - y[0]) * (x[-1] - x[0]), wanted
     return np.array([x, y]).T

@@ -43,7 +43,7 @@ def scales(run: Run, room: float) -> list[Scale]:
     starts = [abs(float(valley.offsets(run.start))) for valley in found]
     least = run.objective.fit.landing_gap
     reach = room * max(*starts, least)
-    whole = max(math.sqrt(run.objective.excess(run.start)), 10 * least)
+    whole = max(math.sqrt(run.objective.bowl.excess(run.start)), 10 * least)
     reaches = [
         max(reach * math.sqrt(valley.curvature / found[0].curvature), room * start, least)
         for valley, start in zip(found, starts, strict=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.maths.dataset import Array
-from engine.maths.quadratic import Quadratic
+from engine.maths.landscape import Landscape
 from engine.state import motion
 from engine.state.motion import Way
 from engine.state.scene import Scene
@@ -25,7 +25,7 @@ class Ways:
         self.hops = [Hops(plot, palette.descent, bowed=bowed, size=0.9), *pinned]  # over those
         self._guess = plot.add_line(plot.moving, marker="o", markersize=9, color=palette.guess)
 
-    def show(self, scene: Scene, objective: Quadratic, place: Callable[[Array], Array]) -> None:
+    def show(self, scene: Scene, objective: Landscape, place: Callable[[Array], Array]) -> None:
         """`place` turns the objective's θ into the plot's coordinates."""
         found = scene.analysis
         for hops in self.hops:

@@ -28,7 +28,7 @@ class WeightsPlot(FlatPlot):
         self._named = range(0)
 
     def update(self, scene: Scene) -> None:
-        best, score = scene.analysis.best, scene.score
+        best, score = scene.analysis.aim, scene.score
         assert best is not None and score is not None
         if self.still.changed(scene.analysis, self.size, self.figure.dpi):
             self._frame(scene, best.effects)

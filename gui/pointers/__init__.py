@@ -2,7 +2,7 @@
 
 from gui.pointers.columns import ColumnsPointer
 from gui.pointers.data import DataPointer
-from gui.pointers.loss import CurvePointer, DegreePointer, MapPointer, SlicePointer
+from gui.pointers.loss import CurvePointer, DegreePointer, MapPointer, SlicePointer, StrengthPointer
 from gui.pointers.pointer import Pointer, TurningPointer
 
 POINTERS: dict[str, type[Pointer]] = {
@@ -14,4 +14,6 @@ POINTERS: dict[str, type[Pointer]] = {
     "slice": SlicePointer,
     "curve": CurvePointer,
     "degrees": DegreePointer,
+    "paths": StrengthPointer,
+    "strengths": StrengthPointer,
 }

@@ -1,4 +1,4 @@
-"""On the side plots, the pointer sets the start, the playhead or the degree."""
+"""On the side plots, the pointer sets the start, the playhead, the degree or the strength."""
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.limits import MAX_DEGREE
 from engine.maths.dataset import Array
-from engine.maths.quadratic import Quadratic
-from engine.state import edits
+from engine.maths.landscape import Landscape
+from engine.rounding import round_to_about
+from engine.state import edits, model_edits
 from gui.plots.loss_curve import LossCurve
 from gui.plots.loss_map import LossMap
 from gui.plots.loss_space import chosen_pair
@@ -37,19 +38,19 @@ class _StartSetter(_Setter):
     """Moves the start of the run, or the learner's own line."""
 
     @abstractmethod
-    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array: ...
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array: ...
 
     @abstractmethod
-    def place_of(self, where: Quadratic, coefs: Array) -> Array: ...
+    def place_of(self, where: Landscape, coefs: Array) -> Array: ...
 
-    def _present(self) -> tuple[Quadratic, Array] | None:
+    def _present(self) -> tuple[Landscape, Array] | None:
         found = self.workspace.analysis
-        if found.objective is None:
+        if found.objective is None or found.problem:
             return None
-        start = (
-            found.run.start if found.run else found.objective.model.theta_of(found.guesses[0].line)
+        line = self.workspace.scene.scores[0].line
+        return found.objective, found.run.start if found.run else found.objective.model.theta_of(
+            line
         )
-        return found.objective, start
 
     def set_to(self, at: Array) -> None:
         workspace = self.workspace
@@ -70,24 +71,24 @@ class _StartSetter(_Setter):
 class MapPointer(_StartSetter):
     plot: LossMap
 
-    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array:
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
         return self.plot.surface.placed(value, coefs) if self._is_current(where) else coefs
 
-    def place_of(self, where: Quadratic, coefs: Array) -> Array:
+    def place_of(self, where: Landscape, coefs: Array) -> Array:
         return self.plot.surface.project(coefs) if self._is_current(where) else np.zeros(2)
 
-    def _is_current(self, where: Quadratic) -> bool:
+    def _is_current(self, where: Landscape) -> bool:
         return len(where.minimum) == len(self.plot.surface.objective.minimum)
 
 
 class SlicePointer(_StartSetter):
-    def _position(self, where: Quadratic) -> int:
+    def _position(self, where: Landscape) -> int:
         return chosen_pair(self.workspace.scene, where)[0] - where.model.free_terms.start
 
-    def moved(self, where: Quadratic, coefs: Array, value: Array) -> Array:
+    def moved(self, where: Landscape, coefs: Array, value: Array) -> Array:
         return np.where(np.arange(len(coefs)) == self._position(where), value[0], coefs)
 
-    def place_of(self, where: Quadratic, coefs: Array) -> Array:
+    def place_of(self, where: Landscape, coefs: Array) -> Array:
         return np.array([coefs[self._position(where)], 0])
 
 
@@ -105,4 +106,16 @@ class DegreePointer(_Setter):
     def set_to(self, at: Array) -> None:
         degree = min(max(round(self.value_at(at)[0]), 1), MAX_DEGREE)
         if self.workspace.experiment.data.d == 1:
-            self.workspace.edit(edits.set_degree(self.workspace.experiment, degree))
+            self.workspace.edit(model_edits.set_degree(self.workspace.experiment, degree))
+
+
+class StrengthPointer(_Setter):
+    def _what_is_shown(self) -> tuple[object, ...]:
+        return (self.workspace.experiment.data,)
+
+    def set_to(self, at: Array) -> None:
+        strength = 10 ** float(
+            np.clip(self.plot.from_pixels(at)[0], self.plot.x.low, self.plot.x.high)
+        )
+        experiment = self.workspace.experiment
+        self.workspace.edit(experiment.with_model(strength=round_to_about(strength, strength / 10)))

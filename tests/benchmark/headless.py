@@ -45,7 +45,7 @@ def whole_run(rows, epochs):
     """From the raw points to every epoch's W, b and MSE."""
     run = start_run(least_squares(Dataset.of(rows)), Descent(rate=0.002, epochs=epochs))
     steps = np.arange(epochs + 1)
-    return run.theta_at(steps), run.mse_at(steps)
+    return run.theta_at(steps), run.measure_at(steps)
 
 
 def engine(sizes):

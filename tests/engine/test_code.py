@@ -138,7 +138,7 @@ def test_the_threshold_stops_the_script_at_the_same_step(shape, optimizer):
     assert_matches(names, scene)
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [name for name in PRESETS if PRESETS[name].group == "course"])
 def test_the_course_runs(name):
     check(scene_of(preset(name)))
     check(scene_of(preset(name), step=0))

@@ -72,7 +72,8 @@ def test_presets(name, step, weight, b):
 def test_the_coffee_runs():
     assert show(scene_of(preset("coffee-finds-ols"), 0).score.r2, 3) == "−6.48"
     assert (
-        show_limit(scene_of(preset("coffee-too-large")).analysis.objective.rate_limit) == "0.0338"
+        show_limit(scene_of(preset("coffee-too-large")).analysis.objective.bowl.rate_limit)
+        == "0.0338"
     )
     long_enough = preset("coffee-random-start").with_descent(epochs=10_000)
     runs = [long_enough.with_descent(seed=seed) for seed in range(8)]

@@ -70,7 +70,7 @@ def test_every_step_equals_the_plain_loop(
     path, stopped = plain_loop(terms, y, run.start, run.descent, rate, epochs)
     assert (run.steps, run.status) == (len(path) - 1, "converged" if stopped else "finished")
     assert whole_path(run) == approx(path, rel=1e-7, abs=1e-10 * abs(path).max())
-    assert run.mse_at(np.arange(len(path))) == approx(mse_along(path, terms, y), rel=1e-7)
+    assert run.measure_at(np.arange(len(path))) == approx(mse_along(path, terms, y), rel=1e-7)
     first, last = run.score_at(0), run.score_at(run.steps)
     in_own_units = powers(rows[:, :-1], degree) @ [last.intercept, *last.weights]
     assert in_own_units == approx(terms @ path[-1], abs=1e-7)
@@ -124,7 +124,7 @@ def test_the_limit_parts_runs_that_settle_from_runs_that_explode(
 
 
 def test_a_run_barely_over_the_limit_is_diverged_and_one_at_it_is_not():
-    limit = run_of(cloud(1)).objective.rate_limit
+    limit = run_of(cloud(1)).objective.bowl.rate_limit
     assert run_of(cloud(1), rate=limit * 1.000001, epochs=2).status == "diverged"
     run = run_of(cloud(1), rate=limit * (1 + 1e-15), epochs=10**6)
     assert (run.status, run.steps) == ("finished", 10**6)
@@ -136,7 +136,7 @@ def test_no_error_to_grow_means_no_divergence():
     run = run_of(on_the_line, rate=1.0, epochs=500, start="chosen", start_line=Line.of([5], 3))
     assert (run.status, run.score_at(500).line.coefs) == ("finished", (3, 5))
     level = run_of([[-10, 4], [0, 7], [10, 4]], rate=0.1, epochs=500)  # W's gradient is always 0
-    assert level.rate > level.objective.rate_limit
+    assert level.rate > level.objective.bowl.rate_limit
     assert (level.status, level.score_at(500).intercept) == ("finished", approx(5))
 
 

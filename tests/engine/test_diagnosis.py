@@ -32,7 +32,7 @@ from tests.engine.references import (
 
 say = Catalog()
 ROWS = cloud(1)
-LIMIT = scene_of(descending(ROWS)).analysis.objective.rate_limit
+LIMIT = scene_of(descending(ROWS)).analysis.objective.bowl.rate_limit
 
 
 def told(experiment, step=None):
@@ -86,7 +86,7 @@ def test_each_optimizer_is_announced_in_its_own_words(optimizer):
 )
 def test_what_is_said_of_batch_descent_comes_true(seed, offset, share, epochs, when):
     rows = cloud(seed, offset=offset)
-    limit = scene_of(descending(rows, standardize=False)).analysis.objective.rate_limit
+    limit = scene_of(descending(rows, standardize=False)).analysis.objective.bowl.rate_limit
     experiment = descending(rows, rate=share and share * limit, epochs=epochs, standardize=False)
     found = scene_of(experiment).analysis
     scene = Scene(found, step=int(when * found.last_step))
@@ -129,7 +129,7 @@ def test_what_is_said_of_batch_descent_comes_true(seed, offset, share, epochs, w
 )
 def test_each_remedy_cures(settings):
     experiment = descending(ROWS, **settings)
-    (remedy,) = told(experiment).remedies
+    remedy, *_ = told(experiment).remedies
     assert not lands(ROWS, experiment)
     assert lands(ROWS, experiment.with_descent(**remedy.changes))
 
@@ -145,7 +145,7 @@ def test_each_remedy_cures(settings):
 )
 def test_a_run_that_is_refused_is_one_click_from_running(experiment):
     experiment = experiment.with_descent(standardize=experiment.descent.optimizer != "batch")
-    (remedy,) = told(experiment).remedies
+    remedy, *_ = told(experiment).remedies
     assert scene_of(experiment).score is None
     assert scene_of(experiment.with_descent(**remedy.changes)).score
 

@@ -171,7 +171,7 @@ def test_refusals_are_one_sentence(command, cause, words, capsys):
     "options",
     [
         *("--lr 0", "--lr -1", "--lr nan", "--lr inf", "--epochs 0", "--epochs 2.5", "--degree 0"),
-        *("--loss mae", "--holdout 1", "--predict 1,2", "--predict x", "--play", "--lang xx"),
+        *("--loss huber", "--holdout 1", "--predict 1,2", "--predict x", "--play", "--lang xx"),
     ],
 )
 def test_wrong_usage_exits_2(options, words, capsys):

@@ -123,7 +123,7 @@ def test_a_rate_chosen_while_auto_standardizes_is_a_rate_for_standardized_x():
     assert has_landed(EVERYDAY["years"], scene_of(changed).score)
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", [name for name in PRESETS if PRESETS[name].group == "course"])
 def test_a_preset_keeps_what_it_says(name):
     run, wanted = analyse(preset(name)).run, PRESETS[name].descent
     assert (run.rate, run.epochs) == (wanted.rate, wanted.epochs)

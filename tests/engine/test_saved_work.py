@@ -86,7 +86,10 @@ EVERY_OLD_FIELD = Work(
 nan, DAY = np.nan, 86_400
 EVERY_FIELD = Work(
     replace(
-        EVERY_OLD_FIELD.experiment,
+        EVERY_OLD_FIELD.experiment.with_model(
+            kind="wave", penalty="lasso", strength=2.5
+        ).with_descent(decay=0.5),
+        many_starts=True,
         table=Table.build(
             [
                 Field(Column("hours", "hours", "study_time")),

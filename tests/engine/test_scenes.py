@@ -93,7 +93,7 @@ def test_the_safe_rate_heeds_the_farthest_point_in_any_block(row):
 def test_a_sample_of_many_points_keeps_those_that_the_line_misses_most():
     scene, (x, y) = scene_of(Experiment.of(dataset(THREE_BLOCKS))), THREE_BLOCKS.T
     worst = np.argsort(-abs(y - np.polyval(np.polyfit(x, y, 1), x)))[:60]
-    drawn = with_outliers(scene.data, scene.analysis.fit, 600)
+    drawn = with_outliers(scene.data, scene.analysis.fit.line, 600)
     assert {*worst, x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(drawn)
     assert 540 < len(drawn) <= 604
 

@@ -17,7 +17,7 @@ from engine.lessons.library import course
 from engine.lessons.player import LessonPlayer
 from engine.maths.dataset import BLOCK_ROWS
 from engine.maths.line import Line
-from engine.state import edits
+from engine.state import edits, model_edits
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment
 from engine.state.probing import toggle_probe
@@ -116,7 +116,7 @@ class Learner(RuleBasedStateMachine):
 
     @rule(degree=st.integers(1, 2), intercept=st.booleans(), holdout=st.sampled_from([0, 0.3]))
     def change_model(self, degree, intercept, holdout):
-        changed = edits.set_degree(self.now, degree if self.now.data.d == 1 else 1)
+        changed = model_edits.set_degree(self.now, degree if self.now.data.d == 1 else 1)
         self.workspace.edit(changed.with_model(intercept=intercept, holdout=holdout))
 
     @rule(seconds=st.sampled_from([0.5, 3]))

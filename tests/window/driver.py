@@ -9,7 +9,7 @@ from matplotlib.text import Text
 
 from engine.command_line.arguments import parse
 from engine.teaching.catalog import Catalog
-from engine.teaching.samples import SAMPLES
+from engine.teaching.samples import PRESETS, SAMPLES
 from gui.app import App
 from gui.commands import IS_MAC
 from gui.theme import make_root
@@ -206,11 +206,13 @@ class Driver:
         self.choose(None, *labels)
 
     def sample(self, name):
-        group = [self.kit.say("menu.more_data")] if SAMPLES[name].group == "more" else []
+        menus = {"course": [], "more": ["menu.more_data"], "models": ["menu.model_data"]}
+        group = map(self.kit.say, menus[SAMPLES[name].group])
         self.choose("data_picker", *group, self.kit.say(f"sample.{name}"))
 
     def preset(self, name):
-        self.choose("data_picker", self.kit.say("menu.presets"), self.kit.say(f"preset.{name}"))
+        menu = "menu.presets" if PRESETS[name].group == "course" else "menu.model_data"
+        self.choose("data_picker", self.kit.say(menu), self.kit.say(f"preset.{name}"))
 
     def unfold(self, name):
         if str(self.control(name)["text"]).startswith("▸"):

@@ -52,7 +52,7 @@ def do_by_hand(window, name, value):
         if window.shows(name):
             window.choose(name, kit.say(f"start.{value}"))
     elif name == "rate_share":
-        window.type("rate.field", f"{value * workspace.analysis.objective.rate_limit:.3g}")
+        window.type("rate.field", f"{value * workspace.analysis.objective.bowl.rate_limit:.3g}")
     elif name == "move_point":
         window.drag_on("main", window.points[value.point - 1], value.to)
     elif name == "code_style":

@@ -18,6 +18,7 @@ from gui.actions.imports import Imports
 from gui.actions.memory import Memory
 from gui.actions.models import modelling
 from gui.actions.sources import Sources
+from gui.actions.uncertainty import asking_how_sure
 from gui.analyst import Analyst
 from gui.commands import IS_MAC, Command
 from gui.dialogs.help import HelpDialog
@@ -67,6 +68,7 @@ class App:
             *experiment.running(workspace),
             *experiment.viewing(workspace),
             *modelling(kit),
+            *asking_how_sure(workspace),
             *exporting(kit),
             Command("rename", partial(NamesDialog, kit)),
             Command(
@@ -109,7 +111,7 @@ class App:
         self.transport.grid(row=4, column=0, sticky="new", padx=gap(12), pady=(gap(2), 0))
         kit.shown_if(
             self.transport,
-            lambda: self.workspace.experiment.method == "gd" and not screen.table_wide,
+            lambda: self.workspace.experiment.has_timeline and not screen.table_wide,
         )
         presentation = Presentation(kit, root)
         presentation.grid(row=4, column=2, rowspan=2, sticky="s", padx=gap(12), pady=gap(4))
@@ -158,12 +160,13 @@ class App:
             *_named("generate | save save_as"),
             submenu(
                 "export",
-                "export_image export_gif export_data export_table export_epochs export_code",
+                "export_image export_gif export_data export_table export_epochs"
+                " export_coefficients export_code",
             ),
             *_named("| quit"),
         ]
         edit = [
-            *_named("undo redo | copy paste copy_code | select_all deselect"),
+            *_named("undo redo | copy paste copy_code copy_coefficients | select_all deselect"),
             *_named("leave_out take_back delete clear locked |"),
             Submenu("columns", self.columns.entries),
             "rename",
@@ -177,6 +180,10 @@ class App:
             ),
             submenu(
                 "show", "residuals squares ols_line mean_line mae_line residual_plot reveal predict"
+            ),
+            submenu(
+                "how_sure",
+                "resample fresh_samples | confidence_band prediction_band influence coefficients",
             ),
             submenu("tabs", "settings_tab data_tab maths_tab code_tab | wide_table check_sklearn"),
             *_named("| fit_view zoom_in zoom_out ranges | side_panel full_screen present"),

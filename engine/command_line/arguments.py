@@ -80,6 +80,7 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     add("--no-intercept", action="store_false", dest="intercept")
     add("--holdout", Range(0, MAX_HOLDOUT).read, metavar="SHARE")
     add("--holdout-seed", seed, metavar="N")
+    add("--inference", action="store_true")
     add("--loss", choices=get_args(LossName))
     add("--lr", positive, dest="rate")
     add("--decay", Range(0).read, metavar="D")

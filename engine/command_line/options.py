@@ -13,8 +13,8 @@ from engine.maths.losses import LOSSES
 from engine.maths.models import MODELS
 from engine.maths.settings import Descent
 from engine.messages import Message, Refusal
-from engine.state.analysis import fitted
-from engine.state.experiment import Experiment, Model
+from engine.state.analysis import fitted, why_no_inference
+from engine.state.experiment import Experiment, Method, Model
 from engine.state.model_edits import best_strength
 from engine.table import ReadOptions
 from engine.table.points import Value
@@ -61,7 +61,7 @@ def _given(arguments: Namespace, names: tuple[str, ...]) -> dict[str, Any]:
 
 def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
     """`experiment`, with each model option that was given."""
-    if problem := senseless(arguments, experiment.model):
+    if problem := senseless(arguments, experiment.model, experiment.method):
         raise Refusal(problem.key, **problem.facts)
     method = arguments.method or experiment.method
     experiment = experiment.with_model(**_given(arguments, Model.__struct_fields__))
@@ -79,8 +79,8 @@ def configured(experiment: Experiment, arguments: Namespace) -> Experiment:
     return experiment
 
 
-def senseless(arguments: Namespace, model: Model) -> Message | None:
-    """Why these options do not go together, over the model that a saved file brings."""
+def senseless(arguments: Namespace, model: Model, method: Method = "ols") -> Message | None:
+    """Why these options do not go together, over the model and method that a saved file brings."""
     model = structs.replace(model, **_given(arguments, Model.__struct_fields__))
     function, facts = model.function, {"model": model.kind}
     if model.degree > 1 and not function.is_linear:
@@ -91,4 +91,4 @@ def senseless(arguments: Namespace, model: Model) -> Message | None:
         return Message("cli.no_penalty", **facts)
     if arguments.strength is not None and not model.is_penalised:
         return Message("cli.strength_alone")
-    return None
+    return why_no_inference(model, arguments.method or method) if arguments.inference else None

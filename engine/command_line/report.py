@@ -3,12 +3,15 @@
 import json
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
+from engine.command_line.inference_report import inference_facts, interval_lines, table_lines
 from engine.maths.losses import LOSSES
 from engine.maths.runs import Run
 from engine.messages import Message, Text
 from engine.state.analysis import Group
+from engine.state.display import Display
 from engine.state.scene import Prediction, Scene
 from engine.table.points import own_columns
 from engine.teaching.catalog import Catalog
@@ -82,6 +85,8 @@ def as_json(scene: Scene, predictions: Sequence[Prediction]) -> str:
         facts["test_log_loss"] = scene.test_measure(score, scene.experiment.loss)
     if (model := scene.experiment.model).is_penalised:
         facts |= {"penalty": model.penalty, "strength": model.strength}
+    if scene.display.coefficients:
+        facts["inference"] = inference_facts(scene, predictions)
     return json.dumps(_finite(facts), allow_nan=False)
 
 
@@ -124,13 +129,18 @@ def as_text(
         lines.append(say(key, penalty=model.penalty, strength=show_exact(model.strength)))
     if classes := scene.experiment.classes:
         lines.append(say("cli.classes", zero=classes[0], one=classes[-1]))
-    sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(scene).sentences
+    plain = replace(scene, display=Display())  # the table says for itself why it has no interval
+    sentences = [Message("cli.given")] if scene.analysis.guesses else diagnose(plain).sentences
     lines.append(" ".join(map(say.text, sentences)))
     lines += [say("cli.logged")] * bool(scene.experiment.spec.logged)
     for guess in predictions:
         x = [value if isinstance(value, str) else show_exact(value) for value in guess.own_x]
         facts = {"x": x, "y": show(guess.own_y, _DIGITS, trim=True)}
         lines.append(say("cli.extrapolation" if guess.outside else "cli.prediction", **facts))
+        if scene.display.coefficients:
+            lines += interval_lines(scene, guess, say)
+    if scene.display.coefficients:
+        lines += ["", *table_lines(scene, say)]
     if groups := scene.analysis.groups:
         by = scene.experiment.table.columns[scene.experiment.spec.colour or 0].title
         lines += ["", say("cli.groups", column=by), *(_group_line(each, say) for each in groups)]

@@ -20,8 +20,10 @@ from engine.files import saved_work
 from engine.files.opening import from_saved, is_saved_work, read_table
 from engine.messages import Refusal
 from engine.state.analysis import analyse
+from engine.state.display import Display
 from engine.state.experiment import Experiment, Model, Source
 from engine.state.scene import Prediction, Scene
+from engine.state.uncertainty import why_not
 from engine.system_locale import system_locale
 from engine.table import notes
 from engine.teaching.catalog import Catalog, language_for
@@ -67,16 +69,16 @@ def _predicted(scene: Scene, text: str, say: Catalog) -> Prediction:
 
 def _fit(arguments: Namespace, say: Catalog) -> int:
     opened = _opened(arguments)
-    if problem := senseless(arguments, opened.model):
+    if problem := senseless(arguments, opened.model, opened.method):
         usage_error(say.text(problem))
     found = analyse(configured(opened, arguments), pictured=False)
     if found.problem:
         raise Refusal(found.problem.key, **found.problem.facts)
-    scene = Scene(found, step=found.last_step)
+    scene = Scene(found, Display(coefficients=bool(arguments.inference)), found.last_step)
     predictions = [_predicted(scene, text, say) for text in arguments.predict or ()]
     if arguments.json:
         print(report.as_json(scene, predictions), flush=True)
-        for note in notes(found.design):
+        for note in filter(None, (*notes(found.design), why_not(scene))):
             print(say.text(note), file=sys.stderr)
     else:
         print(report.as_text(scene, notes(found.design), predictions, say), flush=True)

@@ -14,10 +14,10 @@ from msgspec import Meta, Struct, structs
 from engine.limits import MAX_FEATURES, MAX_MAGNITUDE, MAX_PINS, MAX_ROWS, MAX_STEPS
 from engine.maths.dataset import Column
 from engine.maths.line import Line
-from engine.maths.settings import Descent
+from engine.maths.settings import Descent, Seed
 from engine.messages import Message, Refusal, Text
 from engine.state.display import Display, Viewport, fitted_viewport
-from engine.state.experiment import Experiment, Method, Model, Source
+from engine.state.experiment import DrawKind, Experiment, Method, Model, Source
 from engine.state.workspace import Work
 from engine.table import Field, Kind, Question, Reading, Reason, Spec, Table
 from engine.table.spec import Position
@@ -96,6 +96,8 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     revealed: bool = False
     mae_line: bool = False
     many_starts: bool = False
+    draws: DrawKind = "none"
+    draw_seed: Seed = 1
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:

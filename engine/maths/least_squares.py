@@ -46,6 +46,14 @@ class Fit:
         """This line's ŷ on the reduced rows."""
         return self.reduction.terms(self.line.basis) @ self.line.coefs
 
+    @property
+    def free_directions(self) -> Array:
+        """Columns that span the coefficients among which `line` was chosen."""
+        basis = self.line.basis
+        if self.has_intercept or basis.degree == 1:
+            return np.eye(basis.size)[:, not self.has_intercept :]
+        return _curves_through_origin(basis)
+
     @cached_property
     def y_scale(self) -> float:
         """What a gap in y is large or small against."""

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from engine.maths.dataset import Array, Dataset
+from engine.maths.draws import Draws, FreshSamples, Resamples
 from engine.maths.holdout import Split, errors_by_degree, split
+from engine.maths.inference import Inference, why_no_interval
 from engine.maths.landscape import Landscape
 from engine.maths.least_squares import Fit, least_squares
 from engine.maths.line import Line
@@ -22,8 +24,10 @@ from engine.maths.task import Task, landscape
 from engine.messages import Message, Refusal
 from engine.progress import Progress, unwatched
 from engine.rounding import round_to_about
-from engine.state.experiment import MANY_STARTS, Experiment
+from engine.state.experiment import MANY_STARTS, Experiment, Method, Model
 from engine.table import Design
+
+Stream = Run | Swarm | Draws  # what the timeline plays, and a worker computes meanwhile
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,7 @@ class Analysis:
     groups: tuple[Group, ...] = ()
     swarm: Swarm | None = None
     by_strength: StrengthPath | None = None
+    draws: Draws | None = None
     design: Design = field(init=False)  # held, so that it stays the experiment's own
 
     def __post_init__(self) -> None:
@@ -88,27 +93,38 @@ class Analysis:
         task, standardized = Task(function, test=self.test), experiment.descent.standardize
         return landscape(self.fit, task, experiment.loss_name, standardized is not False)
 
+    @cached_property
+    def no_interval(self) -> Message | None:
+        """Why there is no `inference`."""
+        if why := why_no_inference(self.experiment.model, self.experiment.method):
+            return why
+        return why_no_interval(self.fit) if self.fit else self.problem
+
+    @cached_property
+    def inference(self) -> Inference | None:
+        return Inference(self.fit) if self.fit and not self.no_interval else None
+
     @property
     def steps_per_epoch(self) -> int:
         return self.runs[0].steps_per_epoch if self.runs else 1
 
     @property
-    def _descents(self) -> tuple[Run | Swarm, ...]:
-        return (*self.runs, self.swarm) if self.swarm else self.runs
+    def _streams(self) -> tuple[Stream, ...]:
+        return tuple(each for each in (*self.runs, self.swarm, self.draws) if each)
 
     @property
     def last_step(self) -> int:
         """The timeline counts the present run's steps, until the longest run has ended."""
         pace = self.steps_per_epoch
-        ends = (math.ceil(run.steps * pace / run.steps_per_epoch) for run in self._descents)
+        ends = (math.ceil(run.steps * pace / run.steps_per_epoch) for run in self._streams)
         return max(ends, default=0)
 
-    def _computed_of(self, run: Run | Swarm) -> int:
+    def _computed_of(self, run: Stream) -> int:
         return run.computed * self.steps_per_epoch // run.steps_per_epoch
 
     @property
-    def unfinished(self) -> list[Run | Swarm]:
-        return [run for run in self._descents if run.status == "running"]
+    def unfinished(self) -> list[Stream]:
+        return [run for run in self._streams if run.status == "running"]
 
     @property
     def computed_step(self) -> int:
@@ -121,7 +137,7 @@ class Analysis:
             progress(self.computed_step / max(self.last_step, 1))
             min(runs, key=self._computed_of).advance()
 
-    def step_of(self, run: Run | Swarm, step: int) -> int:
+    def step_of(self, run: Stream, step: int) -> int:
         """Runs race epoch by epoch, however many steps each takes to an epoch."""
         return min(step * run.steps_per_epoch // self.steps_per_epoch, run.computed)
 
@@ -252,6 +268,31 @@ def _by_strength(found: Analysis, known: Analysis | None, progress: Progress) ->
     return replace(found, by_strength=strength_path(plain, type(model.applied_penalty), progress))
 
 
+def why_no_inference(model: Model, method: Method) -> Message | None:
+    """Whatever the points are."""
+    if not model.function.is_linear:
+        return Message("no_interval.model")
+    if model.is_penalised:
+        return Message("no_interval.penalty")
+    return None if method == "ols" else Message("no_interval.method")
+
+
+def _with_draws(found: Analysis, known: Analysis | None) -> Analysis:
+    def asked(of: Analysis) -> tuple[object, ...]:
+        return of.fit, of.experiment.draws, of.experiment.draw_seed
+
+    experiment = found.experiment
+    if not (experiment.is_drawing and (inference := found.inference)):
+        return found
+    if known and known.draws and asked(known) == asked(found):
+        return replace(found, draws=known.draws)
+    if experiment.draws == "resample":
+        return replace(found, draws=Resamples(inference, experiment.draw_seed))
+    if truth := experiment.truth:
+        return replace(found, draws=FreshSamples(inference, experiment.draw_seed, truth))
+    return found
+
+
 def analyse(
     experiment: Experiment,
     known: Analysis | None = None,
@@ -287,6 +328,6 @@ def begin_analysis(
             found = replace(found, mae_line=least_absolute(fit, progress))
         try:
             found = _learned(found, fit, known, progress)
-            return _by_strength(found, known, progress) if pictured else found
+            return _with_draws(_by_strength(found, known, progress), known) if pictured else found
         except Refusal as refusal:
             return replace(found, problem=refusal.message)

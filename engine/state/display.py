@@ -4,10 +4,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from engine.limits import MAX_STEPS
+from engine.limits import MAX_FEATURES, MAX_STEPS
 from engine.maths.dataset import Dataset
 from engine.state.experiment import Experiment
 from engine.table.spec import Position
+
+UNCERTAINTY_SWITCHES = "confidence_band", "prediction_band", "influence", "coefficients"
 
 
 class Viewport(NamedTuple):
@@ -65,6 +67,12 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     descending: bool = False
     locked: bool = False  # a click selects, and neither adds nor drags
     gallery: bool = False  # y against each column takes the plots' place
+    how_sure: bool = False  # that fold is open, so Predict, the hover and the code say more
+    confidence_band: bool = False
+    prediction_band: bool = False
+    influence: bool = False  # points are sized by Cook's distance
+    coefficients: bool = False  # their table lies under the plots
+    drawn_weight: Annotated[int, Meta(ge=1, le=MAX_FEATURES)] = 1  # whose draws are counted
 
 
 def padded(low: float, high: float, *, reach_zero: bool = False) -> tuple[float, float]:

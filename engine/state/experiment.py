@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, structs
 
 from engine.maths.dataset import Dataset
+from engine.maths.draws import Truth
 from engine.maths.line import Degree, Line
 from engine.maths.losses import Loss
 from engine.maths.models import MODELS, Linear
@@ -15,8 +16,10 @@ from engine.maths.settings import Descent, ModelName, NotNegative, PenaltyName, 
 from engine.messages import Message, Refusal, Text
 from engine.table import Design, Question, Spec, Table, design, open_questions
 from engine.table.groups import Grouping, grouping
+from engine.table.terms import Term
 
 Method = Literal["mine", "ols", "gd"]
+DrawKind = Literal["none", "resample", "fresh"]
 MAX_HOLDOUT = 0.9
 MANY_STARTS = 20
 
@@ -62,6 +65,7 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
     kind: Literal["drawn", "sample", "generated", "file", "pasted"] = "drawn"
     name: str = ""
     edited: bool = False
+    truth: Truth | None = None  # of points that were generated from a line
 
     @property
     def title(self) -> Text:
@@ -96,6 +100,8 @@ class Experiment:
     revealed: bool = False  # whether OLS shows beside the guess
     mae_line: bool = False
     many_starts: bool = False  # where the loss has many valleys, other starts descend too
+    draws: DrawKind = "none"  # the other samples that the transport plays under least squares
+    draw_seed: int = 1
 
     def __post_init__(self) -> None:
         if not self.allows(self.method):
@@ -160,6 +166,26 @@ class Experiment:
     @property
     def aims_at_ols(self) -> bool:
         return self.model.is_plain and self.loss.is_squared
+
+    @property
+    def may_ask_how_sure(self) -> bool:
+        return self.method == "ols" and self.model.function.is_linear
+
+    @property
+    def is_drawing(self) -> bool:
+        """Whether the timeline counts draws, and not the steps of descent."""
+        return self.may_ask_how_sure and self.draws != "none"
+
+    @property
+    def has_timeline(self) -> bool:
+        return self.method == "gd" or self.is_drawing
+
+    @property
+    def truth(self) -> Truth | None:
+        """What fresh samples are made from: a noisy line that the model can match."""
+        truth = self.source.truth
+        is_as_made = self.design.terms == (Term(0), Term(1)) and self.model.intercept
+        return truth if truth and is_as_made and (truth.noise or truth.scatter) else None
 
     @property
     def classes(self) -> tuple[str, ...]:

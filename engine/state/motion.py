@@ -41,7 +41,7 @@ def way(scene: Scene, run: Run) -> Way:
 
 def drawn_lines(scene: Scene) -> list[Line]:
     """The present line, then any pinned ones."""
-    if not (scene.glide and scene.scores):
+    if not (scene.glide and scene.analysis.runs):
         return [score.line for score in scene.scores]
     return [run.objective.model.line_of(gliding_theta(scene, run)) for run in scene.analysis.runs]
 

@@ -11,6 +11,7 @@ from engine.state.analysis import Analysis
 from engine.state.notice import Notice
 
 _SLOW_STEPS, _SLOW_SPEED = 10, 2.5  # Auto shows the first steps one at a time
+_FIRST_DRAWS, _DRAWING_SPEED = 5, 1.0  # and a draw's points take longer to see than a hop
 _REST_SECONDS = 16
 _GLIDING_SPEED = 12  # steps a second: any faster, and the steps themselves look like motion
 _TIMELINE_KNEE = 3  # steps: the timeline is even below this and logarithmic above
@@ -27,6 +28,7 @@ class Playhead:
         self.playing = self.looks_ahead = False
         self._speed = 0.0
         self._pace = 0  # steps to an epoch in the run that `position` counts in, if known
+        self._waiting = 0.0  # the position on the other timeline: of descent, or of draws
 
     @property
     def step(self) -> int:
@@ -60,8 +62,12 @@ class Playhead:
 
     def put(self, step: int, *, playing: bool = False) -> None:
         """At a step of the present experiment's run, which may not be computed yet."""
-        self.position, self.playing = step, playing
+        self.position, self.playing, self._waiting = step, playing, 0.0
         self._pace = self._analysis().steps_per_epoch if self._is_current() else 0
+
+    def change_timeline(self) -> None:
+        """Between descent and draws, each of which keeps its own place."""
+        self.position, self._waiting, self.playing = self._waiting, self.position, False
 
     def follow(self) -> None:
         """Stays at its epoch when the analysis has changed."""
@@ -71,7 +77,7 @@ class Playhead:
             if self._pace not in (0, pace):
                 self.position = self.position * pace / self._pace
             self._pace = pace
-        elif self._is_current():
+        elif self._is_current() and not analysis.draws:
             self.playing = False
 
     def tick(self, seconds: float, speed: float | None = None) -> None:
@@ -83,6 +89,8 @@ class Playhead:
             growth = math.log(max(last / _SLOW_STEPS, 1)) / _REST_SECONDS
             quick = self.position >= _SLOW_STEPS
             speed = max(_SLOW_SPEED, growth * self.position) if quick else _SLOW_SPEED
+            if self._analysis().draws and self.position < _FIRST_DRAWS:
+                speed = _DRAWING_SPEED
         self._speed = speed
         if self.position < (computed := self._analysis().computed_step):
             self.position = min(self.position + seconds * speed, computed)

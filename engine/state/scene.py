@@ -85,10 +85,17 @@ class Scene:
         return min(self.step, run.computed) if run else 0
 
     @property
+    def draw(self) -> int:
+        """The draw on show, counted from 1; 0 before the first."""
+        return min(self.step, self.analysis.draws.computed) if self.analysis.draws else 0
+
+    @property
     def position(self) -> Message:
         """Where the playhead is, with steps told apart from epochs when they differ."""
         found = self.analysis
         pace, last = found.steps_per_epoch, found.last_step
+        if self.experiment.is_drawing:
+            return Message("position.draw", draw=self.draw, draws=last)
         if pace == 1:
             return Message("position.epoch", epoch=self.step, epochs=last)
         epoch, epochs = -(-self.step // pace), -(-last // pace)

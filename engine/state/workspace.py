@@ -165,6 +165,8 @@ class Workspace:
             self.show(pair=home_pair(after))
         if is_other_data or is_reread or before.table.n != after.table.n:
             self.selection.clear()
+        if before.is_drawing != after.is_drawing:
+            self.playhead.change_timeline()
         self.notice.clear()
         self.reanalyse()
 

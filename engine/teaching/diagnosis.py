@@ -14,6 +14,7 @@ from engine.state.scene import Scene
 from engine.teaching.descent_diagnosis import diagnose_run, outcome
 from engine.teaching.numbers import show
 from engine.teaching.shortfall import goal
+from engine.teaching.uncertainty_diagnosis import how_sure
 from engine.teaching.verdict import (
     ADD_RIDGE,
     ALL_POINTS,
@@ -41,7 +42,7 @@ def diagnose(scene: Scene) -> Diagnosis:
         elif found.guesses:
             main = _guess(score, scene.target)
         else:
-            main = _held_out(scene, score) or _solved(scene, score)
+            main = how_sure(scene) or _held_out(scene, score) or _solved(scene, score)
     asides = *_about_starts(scene), *_about_ties(scene, score.fit), *_about_r2(scene, score)
     return Diagnosis((*main.sentences, *asides), main.remedies)
 

@@ -23,6 +23,8 @@ def _set_up(arguments: Namespace, workspace: Workspace) -> None:
     workspace.edit(configured(experiment, arguments), amending=True)
     workspace.shelf.mark_safe(workspace.experiment)
     workspace.show(speed=arguments.speed or workspace.display.speed)
+    if arguments.inference:
+        workspace.show(how_sure=True, confidence_band=True, coefficients=True)
     if arguments.play:
         workspace.playhead.play()
     workspace.notice.tell(*notice)

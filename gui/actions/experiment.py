@@ -59,11 +59,14 @@ def running(w: Workspace) -> list[Command]:
     def has_run() -> bool:
         return w.experiment.method == "gd" and w.analysis.run is not None
 
+    def can_play() -> bool:
+        return has_run() or (w.experiment.is_drawing and w.analysis.draws is not None)
+
     def after_start() -> bool:
-        return has_run() and w.playhead.step > 0
+        return can_play() and w.playhead.step > 0
 
     def before_end() -> bool:
-        return has_run() and w.playhead.step < w.analysis.last_step
+        return can_play() and w.playhead.step < w.analysis.last_step
 
     def is_guessing() -> bool:
         return w.is_analysed and bool(w.analysis.guesses)
@@ -82,12 +85,12 @@ def running(w: Workspace) -> list[Command]:
         w.playhead.play()
 
     return [
-        Command("play", play_or_pause, has_run, ("space",)),
+        Command("play", play_or_pause, can_play, ("space",)),
         Command("step", lambda: w.playhead.seek(w.playhead.step + 1), before_end, ("Right",)),
         Command("back", lambda: w.playhead.seek(w.playhead.step - 1), after_start, ("Left",)),
         Command("reset", lambda: w.playhead.seek(0), after_start, ("Home",)),
         Command("end", lambda: w.playhead.seek(w.analysis.last_step), before_end, ("End",)),
-        Command("continue", start_here, lambda: w.is_analysed and after_start()),
+        Command("continue", start_here, lambda: w.is_analysed and has_run() and after_start()),
         Command("descend_from_guess", start_here, is_guessing),
         Command("race", race, lambda: w.is_analysed and has_run()),
         Command(

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from engine.files import csv_export
+from engine.files.coefficient_export import coefficient_text, export_coefficients
 from engine.messages import Message
 from engine.progress import Progress
 from engine.state.scene import Scene
@@ -47,6 +48,10 @@ def _write_table(path: Path, scene: Scene, look: Look, progress: Progress) -> No
 
 def _write_epochs(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
     csv_export.export_epochs(path, scene, look.say, progress)
+
+
+def _write_coefficients(path: Path, scene: Scene, look: Look, progress: Progress) -> None:
+    export_coefficients(path, scene, look.say)
 
 
 def _export(kit: Kit, kinds: str, part: str, write: Write) -> None:
@@ -91,6 +96,12 @@ def exporting(kit: Kit) -> list[Command]:
     def has_run() -> bool:
         return kit.workspace.analysis.run is not None
 
+    def has_intervals() -> bool:
+        return kit.workspace.analysis.inference is not None
+
+    def copy_coefficients() -> None:
+        _to_clipboard(kit, coefficient_text(kit.workspace.scene, kit.look.say))
+
     def export(kinds: str, part: str, write: Write) -> Callable[[], None]:
         return partial(_export, kit, kinds, part, write)
 
@@ -98,7 +109,11 @@ def exporting(kit: Kit) -> list[Command]:
         Command(
             "export_image", export("png svg pdf", "plots", _write_image), has_points, ("Mod-e",)
         ),
-        Command("export_gif", export("gif", "run", _write_animation), has_run),
+        Command(
+            "export_gif",
+            export("gif", "run", _write_animation),
+            lambda: has_run() or kit.workspace.analysis.draws,
+        ),
         Command("export_data", export("csv", "data", _write_data), has_points),
         Command(
             "export_table",
@@ -107,6 +122,10 @@ def exporting(kit: Kit) -> list[Command]:
         ),
         Command("export_epochs", export("csv", "epochs", _write_epochs), has_run),
         Command("export_code", export("py ipynb", "code", _write_code), has_line),
+        Command(
+            "export_coefficients", export("csv", "coefficients", _write_coefficients), has_intervals
+        ),
+        Command("copy_coefficients", copy_coefficients, has_intervals),
         Command("copy", partial(_copy_points, kit), has_points, ("Mod-c",)),
         Command("copy_code", partial(_copy_code, kit), has_line),
     ]

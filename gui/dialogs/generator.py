@@ -1,5 +1,6 @@
 """Makes up data, which follows each change at once."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 from msgspec import structs
@@ -77,5 +78,7 @@ class GeneratorDialog(Dialog):
         workspace = self.kit.workspace
         if workspace.experiment.table is self._drawn.table:
             workspace.shelf.mark_safe(self._drawn)
+        if (last := workspace.experiment).source.kind == "generated":  # to compare sizes and noise
+            drawn = replace(drawn, draws=last.draws, draw_seed=last.draw_seed)
         self._drawn = drawn
         workspace.load_data(drawn)

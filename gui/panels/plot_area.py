@@ -8,6 +8,7 @@ import ttkbootstrap as ttk
 from engine.teaching.equation import equation
 from gui.actions.columns import Columns
 from gui.kit import Kit
+from gui.panels.coefficient_table import CoefficientTable, shows_table
 from gui.panels.column_pickers import ColumnPickers, has_pickers
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
@@ -109,7 +110,13 @@ class PlotArea(ttk.Frame):
     def __init__(self, kit: Kit, parent: tk.Misc, columns: Columns) -> None:
         super().__init__(parent)
         self._kit, workspace = kit, kit.workspace
-        self._left, self._right = left, right = ttk.Frame(self), ttk.Frame(self)
+        room = ttk.Frame(self)
+        room.grid(row=0, column=0, sticky="nsew")
+        self.rowconfigure(0, weight=1)
+        self.columnconfigure(0, weight=1)
+        self.grid_propagate(False)
+        kit.once(self, partial(shows_table, kit), self._add_table)
+        self._left, self._right = left, right = ttk.Frame(room), ttk.Frame(room)
         self._written: tuple[object, tuple[str, str]] = None, ("", "")
         self.equation = ttk.Label(left, width=1)
         self.equation.grid(row=0, column=0, sticky="ew", padx=(kit.gap(12), 0))
@@ -162,6 +169,11 @@ class PlotArea(ttk.Frame):
             kit.shown_if(part, self.main.has_pickers)
         pickers.above.lower(self.main)
         pickers.below.lift(self.main)
+
+    def _add_table(self) -> None:
+        self.table = self._kit.controls["coefficient_table"] = CoefficientTable(self._kit, self)
+        self.table.grid(row=1, column=0, sticky="ew")
+        self._kit.shown_if(self.table, partial(shows_table, self._kit))
 
     def _is_race(self) -> bool:
         return len(self._kit.workspace.analysis.runs) > 1

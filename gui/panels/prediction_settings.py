@@ -4,7 +4,9 @@ import tkinter as tk
 from functools import partial
 
 from engine.state.probing import predict_at
+from engine.state.uncertainty import intervals_at, is_asked
 from engine.table.points import Value, own_columns, terms_at
+from engine.teaching.coefficients import show_ends
 from engine.teaching.meanings import amount
 from engine.teaching.numbers import Range, show
 from gui.widgets.fields import Field, choice, number_field
@@ -23,6 +25,12 @@ class PredictionSettings:
         answer = kit.paragraph(form, self._answer, font="Strong", anchor="e", justify="right")
         kit.options(answer, foreground=lambda: kit.look.line(workspace.experiment.method)["color"])
         kit.controls["prediction"] = form.add("", answer, self._is_on, gap=1)
+        intervals = kit.paragraph(
+            form, self._intervals, "ols", font="Small", anchor="e", justify="right"
+        )
+        kit.controls["intervals"] = form.add(
+            "", kit.tip(intervals, "tip.intervals"), self._intervals, gap=0
+        )
         warning = kit.paragraph(form, self._warning, "alarm", font="Small")
         form.add("", warning, lambda: self._is_on() and self._warning(), gap=0)
         kit.controls["extrapolation"] = kit.tip(warning, "tip.extrapolation")
@@ -98,6 +106,14 @@ class PredictionSettings:
             return ""
         predicted = amount(scene.prediction.own_y, own_columns(scene.analysis.design)[-1], 6)
         return f"ŷ = {self._kit.look.say.text(predicted)}"
+
+    def _intervals(self) -> str:
+        scene, say = self._workspace.scene, self._kit.say
+        guess = scene.prediction if self._is_on() and is_asked(scene) else None
+        if not (guess and (intervals := intervals_at(scene, guess))):
+            return ""
+        both = intervals._asdict().items()
+        return "\n".join(say(f"sure.{name}", **show_ends(*ends)) for name, ends in both)
 
     def _warning(self) -> str:
         scene = self._workspace.scene

@@ -10,6 +10,7 @@ from gui.panels.descent_settings import DescentSettings
 from gui.panels.guess_settings import GuessSettings
 from gui.panels.model_settings import ModelSettings, add_shape, model_changes
 from gui.panels.prediction_settings import PredictionSettings
+from gui.panels.uncertainty_settings import add_uncertainty
 from gui.widgets.form import Form
 from gui.widgets.scrolling import Scrolling
 
@@ -61,6 +62,8 @@ class SettingsTab(Scrolling):
             add_shape(form)
         page.own(form)
         self._add_switches(form.section(), page.in_view)
+        if self._workspace.experiment.method == "ols":
+            add_uncertainty(form)
         folded = [name for name in _ON_THE_PLOT if name not in page.in_view]
 
         def add_folded(inside: Form) -> None:

@@ -37,7 +37,10 @@ class Transport(ttk.Frame):
         self.position: ttk.Label = kit.label(self, position, font="Small", width=1)
         kit.follow_size(self.position)
         self.position.grid(row=0, column=5, sticky="ew", padx=(kit.gap(16), 0))
-        kit.tip(self.position, "tip.epochs")
+        kit.tip(
+            self.position,
+            lambda: kit.say("tip.draw" if workspace.experiment.is_drawing else "tip.epochs"),
+        )
 
         def computed() -> list[Stretch]:
             found, palette = workspace.analysis, kit.palette

@@ -12,6 +12,7 @@ from engine.maths.dataset import Array, Block, Dataset, Indices
 from engine.state.scene import NO_POINTS, Scene
 from engine.table.groups import Codes
 from gui.plots.plot import NOWHERE, Layer, Plot, shortened
+from gui.plots.point_marks import InfluenceDiscs, Taken
 from gui.plots.stroke import Stroke
 
 Locate = Callable[[Array], Array]  # from rows of the design to places on a plot
@@ -137,6 +138,7 @@ class Highlights:
         self._plot = plot
         self.crosses = plot.add_line(layer, **plot.look.crosses())
         self._batch = plot.add_line(layer, **plot.look.rings(plot.palette.descent, 18))
+        self.influence, self.taken = InfluenceDiscs(plot), Taken(plot)
         self.selected = plot.add_line(layer, **plot.look.rings(plot.palette.text, 14))
 
     def show(self, scene: Scene, locate: Locate) -> None:
@@ -155,4 +157,6 @@ class Highlights:
             selected = np.concatenate([selected, plot.crosses[1][nearest == rows]])
         plot.place(self.crosses, plot.crosses[1])
         plot.place(self._batch, places(scene.batch))
+        self.influence.show(scene, places)
+        self.taken.show(scene, places)
         plot.place(self.selected, selected)

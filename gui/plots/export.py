@@ -66,7 +66,7 @@ class Sheet:
                 f"{say(f'readout.{shown(scene, place)}')} {show(value(scene, score, place))}"
                 for place in ("mse", "r2", *["test_mse"] * bool(scene.analysis.split))
             ]
-            if scene.analysis.run:
+            if scene.analysis.run or scene.analysis.draws:
                 readouts.append(say.text(scene.position))
             if len(scene.scores) > 1 and not isinstance(
                 main, LanesPlot

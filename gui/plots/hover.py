@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.maths.dataset import Array
 from engine.state.scene import Scene
+from engine.state.uncertainty import without_hovered
 from engine.teaching.numbers import show
 from engine.teaching.table_words import cell_texts, reason_name
+from engine.teaching.uncertainty_diagnosis import about_omission
 from gui.plots.cloud import Locate
 from gui.plots.plot import Plot, shortened, text_width
 
@@ -69,5 +71,7 @@ class Hover:
             predicted, gap = score.line.predict(terms[:, :-1])[0], score.line.residuals(terms)[0]
             key = "plot.hover_logged" if spec.y in spec.logged else "plot.hover"
             yield say(key, predicted=show(predicted), residual=show(gap))
+        if omission := without_hovered(scene):
+            yield from map(say.text, about_omission(omission))
         if scene.display.locked:
             yield say("plot.to_take_back" if scene.hovered is None else "plot.to_leave_out")

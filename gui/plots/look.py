@@ -25,6 +25,7 @@ class Palette:
     ols: str
     guess: str
     mae: str
+    draws: str  # other samples, and their lines
     alarm: str
     pins: tuple[str, ...]
     groups: tuple[str, ...]
@@ -46,6 +47,7 @@ LIGHT = Palette(
     ols="#00754f",
     guess="#8a35b5",
     mae="#7a5a00",
+    draws="#4a46b0",
     alarm="#b3261e",
     pins=("#5b6470", "#b3266e", "#00707d", "#7a5a00"),
     groups=("#c74e00", "#007c91", "#a3238e", "#6b6b00", "#3f3d8f", "#b3202c", "#5c4033"),
@@ -66,6 +68,7 @@ DARK = Palette(
     ols="#4fd6a2",
     guess="#d49bff",
     mae="#e6c75a",
+    draws="#b0adff",
     alarm="#ff8f87",
     pins=("#b9c2cd", "#ff8fc4", "#5fd6e3", "#e6c75a"),
     groups=("#ff9a4d", "#4dd0e1", "#f48fdb", "#d4d45a", "#aaa7ff", "#ff7b85", "#d2b49c"),
@@ -95,6 +98,9 @@ class Look:
             "mine": {"color": palette.guess, "linewidth": 2.4, "linestyle": (0, (7, 1.5, 1, 1.5))},
             "mean": {"color": palette.muted, "linewidth": 1.6, "linestyle": (0, (1, 2))},
             "mae": {"color": palette.mae, "linewidth": 1.8, "linestyle": (0, (3, 1, 1, 1, 1, 1))},
+            "draw": {"color": palette.draws, "linewidth": 1.8, "linestyle": "-"},
+            "truth": {"color": palette.text, "linewidth": 1.3, "linestyle": "-"},
+            "without": {"color": palette.text, "linewidth": 1.6, "linestyle": (0, (5, 2, 1, 2))},
         }
         return styles[meaning]
 

@@ -11,6 +11,7 @@ from engine.maths.sampling import with_outliers
 from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
+from engine.state.uncertainty import without_hovered
 from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, groups_of, point_legend
 from gui.plots.hover import Hover
 from gui.plots.legend import Legend
@@ -31,6 +32,9 @@ class PlanePlot(SpacePlot):
         self._behind = Dots(self, moving)
         self._plane = self.add(moving, Polygon(np.zeros((3, 2))))
         self._pins = [self.add_line(moving, **look.pin(k)) for k in range(len(PIN_MARKERS))]
+        self.drawn, self.without = (
+            self.add_line(moving, **look.line(k)) for k in ("draw", "without")
+        )
         self._residuals = self.add_line(moving, linewidth=1.1, alpha=0.7)
         self._in_front, self._highlights = Dots(self, moving), Highlights(self, moving)
         self._probe = self.add_line(moving, color=self.palette.text, linestyle=(0, (2, 2)))
@@ -81,6 +85,11 @@ class PlanePlot(SpacePlot):
             self._plane.set_xy(outline)
         for position, artist in enumerate(self._pins):
             self.place(artist, self._outline(pinned[position] if position < len(pinned) else None))
+        draws, omission = scene.analysis.draws, without_hovered(scene)
+        self.place(
+            self.drawn, self._outline(draws.line(scene.draw) if draws and scene.draw else None)
+        )
+        self.place(self.without, self._outline(omission.line if omission else None))
         feet = rows.copy()
         if line:
             feet[:, 2] = line.predict(rows[:, :2]).clip(height.low, height.high)

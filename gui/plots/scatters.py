@@ -16,6 +16,7 @@ from gui.plots.hover import Hover
 from gui.plots.look import Look
 from gui.plots.loss_space import SteadyBox
 from gui.plots.plot import Paper
+from gui.plots.residual_histogram import ResidualHistogram
 from gui.plots.ticks import Axis
 
 
@@ -98,7 +99,11 @@ class ResidualPlot(Scatter):
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
-        self._view = SteadyBox()
+        self._view, self.histogram = SteadyBox(), ResidualHistogram(self)
+
+    def _update_moving(self, scene: Scene) -> None:
+        super()._update_moving(scene)
+        self.histogram.show(motion.drawn_lines(scene)[0])
 
     def _places(self, rows: Array, line: Line) -> Array:
         across = rows[:, 0] if rows.shape[1] == 2 else line.predict(rows[:, :-1])
@@ -116,5 +121,5 @@ class ResidualPlot(Scatter):
         low, high = self._view.around(*corners, scene.data.columns, held=scene.held)
         name = self.say.text(scene.data.columns[0].label) if scene.data.d == 1 else "ŷ"
         x, y = map(Axis, low.tolist(), high.tolist(), [name, "y − ŷ"])
-        self.set_frame(x, y, held=scene.held)
-        return np.array([[x.low, 0], [x.high, 0]])
+        self.set_frame(self.histogram.plan(scene.data, x), y, held=scene.held)
+        return np.array([[x.low, 0], [self.x.high, 0]])

@@ -2,7 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import ttkbootstrap as ttk
 
@@ -10,6 +10,11 @@ from gui.kit import Kit, Words
 
 W = TypeVar("W", bound=tk.Widget)
 Condition = Callable[[], object]
+
+
+class Fold(NamedTuple):
+    is_unfolded: Callable[[], bool]
+    toggle: Callable[[], object]
 
 
 def _stack_when_crowded(kit: Kit, row: tk.Widget) -> None:
@@ -99,27 +104,29 @@ class Form(ttk.Frame):
         key: str,
         build: Callable[["Form"], object],
         changes: Callable[[], Iterable[str]],
+        state: Fold | None = None,
     ) -> None:
         """Rarer controls, built when first shown. In a lesson, those that it wants lie open.
 
         `changes` names whatever in it is not at its default, for a line under the closed fold.
+        The screen remembers whether it is open, unless its `state` is kept elsewhere.
         """
         kit, unfolded = self.kit, self.kit.screen.unfolded
+        is_unfolded, toggle = state or Fold(
+            lambda: key in unfolded, lambda: unfolded.symmetric_difference_update({key})
+        )
 
         def in_lesson() -> bool:
             return kit.workspace.lesson.shown_controls is not None
 
         def is_open() -> bool:
-            return key in unfolded or in_lesson()
+            return is_unfolded() or in_lesson()
 
         def title() -> str:
-            return ("▾ " if key in unfolded else "▸ ") + kit.say(f"settings.{key}")
+            return ("▾ " if is_unfolded() else "▸ ") + kit.say(f"settings.{key}")
 
         def summary() -> str:
             return "" if is_open() else " · ".join(changes())
-
-        def toggle() -> None:
-            unfolded.symmetric_difference_update({key})
 
         button = kit.button(self, title, toggle, "link", padding=(0, kit.gap(3)))
         kit.controls[key] = self.add("", button, lambda: not in_lesson(), gap=0)

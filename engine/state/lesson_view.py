@@ -12,6 +12,8 @@ SHOWN_ON_REQUEST = (
     *("residuals", "squares", "ols_line", "mean_line", "mae_line", "residual_plot"),
     *("predict", "degree", "intercept", "holdout", "holdout_seed"),
     *("shape", "many_starts", "decay", "hold_out", "penalty", "strength", "cross_validate"),
+    *("resample", "fresh_samples", "draw_seed", "drawn_weight"),
+    *("confidence_band", "prediction_band", "influence", "coefficients"),
     *("data_tab", "maths_tab", "code_tab", "code_style", "copy_code", "check_sklearn"),
 )
 CONTROLS = frozenset((*ALWAYS_SHOWN, *SHOWN_ON_REQUEST))

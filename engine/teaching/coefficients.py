@@ -9,6 +9,7 @@ from engine.teaching.numbers import show
 
 COLUMNS = "term", "value", "error", "interval", "p"
 SMALL_P = 0.0001
+_STRONG = 0.01  # a p just under 0.05 is not much to go on
 _MOST_DIGITS = 12
 
 
@@ -71,7 +72,9 @@ def sentence(scene: Scene, row: Coefficient) -> Message:
     if not is_clear:
         return Message("sure.says.unclear", change=change, y=y, **ends)
     sizes = show_ends(row.low, row.high, 3) if row.low > 0 else show_ends(-row.high, -row.low, 3)
-    return Message(f"sure.says.{'higher' if row.low > 0 else 'lower'}", change=change, y=y, **sizes)
+    evidence = Message("sure.evidence.strong" if row.p < _STRONG else "sure.evidence.some")
+    key = "sure.says.higher" if row.low > 0 else "sure.says.lower"
+    return Message(key, change=change, y=y, evidence=evidence, **sizes)
 
 
 def _of_intercept(scene: Scene, **facts: Text) -> Message:

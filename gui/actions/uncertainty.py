@@ -17,7 +17,7 @@ def asking_how_sure(w: Workspace) -> list[Command]:
         is_wanted = w.experiment.draws != kind
         w.edit(replace(w.experiment, draws=kind if is_wanted else "none"))
         if is_wanted:
-            w.show(upper_plot="slopes", lower_plot="intervals", gallery=False)
+            w.show(upper_plot="", lower_plot="", gallery=False)
             w.playhead.seek(0)
             w.playhead.play()
 

@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from functools import partial
+from typing import Any
 
 import ttkbootstrap as ttk
 
@@ -39,7 +40,7 @@ class CoefficientTable(ttk.Frame):
         self.summary: ttk.Label = kit.label(self, self._summary, "muted", font="Small", width=1)
         kit.follow_size(self.summary)
         kit.tip(self.summary, "tip.fit_summary").grid(row=1, column=0, sticky="ew")
-        small = {"padding": (kit.gap(7), kit.gap(1)), "width": 0}
+        small: dict[str, Any] = {"padding": (kit.gap(7), kit.gap(1)), "width": 0}
         for column, name in enumerate(("copy_coefficients", "export_coefficients"), 1):
             kit.controls[name] = kit.command_button(self, name, **small)
             kit.controls[name].grid(row=1, column=column, padx=(kit.gap(4), 0))

@@ -134,8 +134,8 @@ class Highlights:
 
     MOST = 300
 
-    def __init__(self, plot: Plot, layer: Layer) -> None:
-        self._plot = plot
+    def __init__(self, plot: Plot, layer: Layer, *, marks_draws: bool = True) -> None:
+        self._plot, self._marks_draws = plot, marks_draws
         self.crosses = plot.add_line(layer, **plot.look.crosses())
         self._batch = plot.add_line(layer, **plot.look.rings(plot.palette.descent, 18))
         self.influence, self.taken = InfluenceDiscs(plot), Taken(plot)
@@ -158,5 +158,6 @@ class Highlights:
         plot.place(self.crosses, plot.crosses[1])
         plot.place(self._batch, places(scene.batch))
         self.influence.show(scene, places)
-        self.taken.show(scene, places)
+        if self._marks_draws:
+            self.taken.show(scene, places)
         plot.place(self.selected, selected)

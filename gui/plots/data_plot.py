@@ -23,6 +23,7 @@ from gui.plots.cloud import (
 from gui.plots.flat import FlatPlot
 from gui.plots.groups import GroupLines
 from gui.plots.hover import Hover
+from gui.plots.how_sure import HowSure
 from gui.plots.look import PIN_MARKERS, Look
 from gui.plots.overlays import Beyond, Errors
 from gui.plots.plot import NOWHERE, Paper
@@ -51,6 +52,7 @@ class DataPlot(FlatPlot):
         corner = {"transform": on_axes, "ha": "right", "va": "bottom", "plate": plate}
         self._note = self.add_text(still, 8.5, color=palette.muted, **corner)
 
+        self.how_sure = HowSure(self)
         self.group_lines = GroupLines(self)
         self.fading = FadingLines(self, palette.descent, self._trace)
         self.errors = Errors(self)
@@ -72,7 +74,7 @@ class DataPlot(FlatPlot):
         self.set_frame(
             Axis(view.left, view.right, x),
             Axis(view.bottom, view.top, y),
-            self._legend(scene),
+            self._legend(scene) + self.how_sure.legend(scene),
             held=scene.held,
         )
         found, method = scene.analysis, scene.experiment.method
@@ -168,6 +170,7 @@ class DataPlot(FlatPlot):
                 artist.set_markevery(every)
         self.highlights.show(scene, lambda rows: rows)
         self.errors.show(scene, line)
+        self.how_sure.show(scene)
         self._mark_if_gone(places)
         self.handles = self._handles_of(scene)
         self.place(self._handles, self.handles)

@@ -23,11 +23,12 @@ _HEADROOM = 1.25  # over the bars, for the two intervals
 _ROWS = 10, 25, 50, 100  # of intervals: the latest, as many as can be told apart
 
 
-def _across(plot: FlatPlot, scene: Scene, pile: Pile, widened: float = 1) -> Axis:
+def _across(plot: FlatPlot, scene: Scene, pile: Pile) -> Axis:
     """Four standard errors to each side, doubled while too many draws would be out of view."""
     draws = pile.draws
     row, aim = draws.inference.coefficients[pile.term - 1], draws.aim(pile.term)
-    reach = widened * max(4 * row.error, 1.1 * (row.high - row.value), 1e-12 * abs(aim))
+    reach = max(4 * row.error, 1.1 * (row.high - row.value), 1e-12 * abs(aim))
+    reach *= 1.3 if draws.truth else 1  # for their intervals
     gaps = np.abs(pile.known - aim)
     for _ in range(4):
         reach *= 2 if np.sum(gaps > reach) > 0.05 * len(gaps) + 1 else 1
@@ -38,7 +39,11 @@ class SlopesPlot(FlatPlot):
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
         palette, moving = self.palette, self.moving
-        fill = {"facecolor": (palette.draws, 0.45), "edgecolor": palette.draws, "linewidth": 0.8}
+        fill: dict[str, Any] = {
+            "facecolor": (palette.draws, 0.45),
+            "edgecolor": palette.draws,
+            "linewidth": 0.8,
+        }
         self.bars = self.add(moving, Polygon(np.zeros((3, 2)), **fill))
         self.aim = self.add_line(moving)
         ends = {"linewidth": 2, "markersize": 7, "markeredgewidth": 2}
@@ -113,7 +118,7 @@ class IntervalsPlot(FlatPlot):
         rows = min(next((rows for rows in _ROWS if rows >= count), most), most)
         up = Axis(0, (rows + 1) * (1 + 18 / room), ticks=())
         legend = [(self.say("sure.legend.miss"), self._miss)]
-        self.set_frame(_across(self, scene, pile, widened=1.4), up, legend)
+        self.set_frame(_across(self, scene, pile), up, legend)
         if not self.moving.changed(self.framing, draws, term, count):
             return
         latest = slice(max(count - rows, 0), count)

@@ -8,6 +8,7 @@ from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from engine.maths.dataset import Array
 from engine.maths.draws import Draws
@@ -56,7 +57,7 @@ class Fan(Artist):
         pen.set_foreground(self._plot.palette.draws)
         pen.set_linewidth(0.9)
         pen.set_snap(False)
-        to_pixels = axes.transData.frozen()
+        to_pixels = Affine2D(axes.transData.get_matrix())
         for draw, places in self.lines(first):
             pen.set_alpha(strength(draw))
             renderer.draw_path(pen, Path(places), to_pixels)

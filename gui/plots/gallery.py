@@ -6,6 +6,7 @@ from engine.state.scene import Scene
 from gui.plots.columns_plot import ColumnsPlot
 from gui.plots.data_plot import DataPlot
 from gui.plots.degree_plot import DegreePlot
+from gui.plots.draw_plots import IntervalsPlot, SlopesPlot
 from gui.plots.lanes_plot import LanesPlot
 from gui.plots.levels_plot import LevelsPlot, is_one_category
 from gui.plots.loss_bowl import LossBowl
@@ -35,6 +36,8 @@ PLOTS: dict[str, type[Plot]] = {
     "curve": LossCurve,
     "residuals": ResidualPlot,
     "degrees": DegreePlot,
+    "slopes": SlopesPlot,
+    "intervals": IntervalsPlot,
     "paths": PathsPlot,
     "strengths": StrengthErrors,
 }
@@ -56,6 +59,7 @@ def choices(scene: Scene, slot: str) -> list[str]:
     where, is_moved = found.objective, scene.experiment.method != "ols"
     upper: dict[str, object] = {
         "steps": found.runs and where and where.is_bowl,
+        "intervals" if found.draws and found.draws.truth else "slopes": found.draws,
         "paths": found.by_strength,
         "weights": scene.data.d > 2,
         "map": where and len(where.minimum) > 1,
@@ -68,6 +72,7 @@ def choices(scene: Scene, slot: str) -> list[str]:
     )
     lower = {
         "curve": found.runs,
+        "slopes": found.draws and found.draws.truth,
         "strengths": found.by_strength and found.test,
         "map": (found.runs or found.by_strength) and upper["map"] and on_top != "map",
         "degrees": found.by_degree is not None,

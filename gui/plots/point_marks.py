@@ -44,7 +44,7 @@ class Taken:
         while len(self.times) < counted.sum():
             style = {"color": plot.palette.draws, "weight": "bold", "ha": "center"}
             self.times.append(plot.add_text(plot.moving, 9, **style))
-        above = plot.from_pixels(plot.to_pixels(places[counted]) + [0, plot.figure.dpi / 7])
+        above = plot.from_pixels(np.add(plot.to_pixels(places[counted]), [0, plot.figure.dpi / 7]))
         for label, count, place in zip(self.times, times[counted], above.tolist(), strict=False):
             plot.write(label, f"×{count}", place)
 

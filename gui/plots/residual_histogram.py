@@ -1,6 +1,7 @@
 """The residuals' histogram, on its side at the right of the residual plot."""
 
 import math
+from typing import Any
 
 import numpy as np
 from matplotlib.patches import Polygon
@@ -19,7 +20,7 @@ class ResidualHistogram:
     def __init__(self, plot: Plot) -> None:
         self._plot, ink = plot, plot.palette.points
         self._base = plot.add_line(plot.moving, color=plot.palette.border, linewidth=0.8)
-        fill = {"facecolor": (ink, 0.35), "edgecolor": ink, "linewidth": 0.8}
+        fill: dict[str, Any] = {"facecolor": (ink, 0.35), "edgecolor": ink, "linewidth": 0.8}
         self.bars = plot.add(plot.moving, Polygon(np.zeros((3, 2)), **fill))
 
     def plan(self, data: Dataset, across: Axis) -> Axis:
@@ -31,7 +32,7 @@ class ResidualHistogram:
 
     def show(self, line: Line) -> None:
         plot, left = self._plot, self._left
-        bins = min(2 * round(math.sqrt(len(self._rows)) / 1.6) + 3, 31)  # odd, so 0 is mid-bin
+        bins = min(2 * round(math.sqrt(len(self._rows))) + 3, 35)  # odd, so 0 is mid-bin
         edges = np.linspace(plot.y.low, plot.y.high, bins + 1)
         with np.errstate(all="ignore"):
             places = np.searchsorted(edges, line.residuals(self._rows))

@@ -21,7 +21,7 @@ from gui.plots.ticks import Axis
 
 
 class Scatter(FlatPlot):
-    LARGEST_DOT, NAMES_ROWS = 9.0, True
+    LARGEST_DOT, IS_MAIN = 9.0, True  # only the main plot names rows and marks draws
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)
@@ -29,7 +29,8 @@ class Scatter(FlatPlot):
         self._ideal = self.add_line(self.still, color=self.palette.muted, linewidth=1.2)
         corner = {"transform": self.axes.transAxes, "ha": "right", "va": "bottom"}
         self._note = self.add_text(self.still, 8.5, color=self.palette.muted, **corner)
-        self._dots, self._highlights = Dots(self, self.moving), Highlights(self, self.moving)
+        self._dots = Dots(self, self.moving)
+        self._highlights = Highlights(self, self.moving, marks_draws=self.IS_MAIN)
         plate = {"facecolor": self.palette.background, "edgecolor": "none", "alpha": 0.85}
         self._gone = self.add_text(self.moving, 9, plate=plate, **corner | {"va": "top"})
         self.hover = Hover(self)
@@ -65,7 +66,7 @@ class Scatter(FlatPlot):
             self._highlights.show(scene, lambda rows: self._places(rows, line))
         size = min(dot_size(len(places)), self.LARGEST_DOT)
         self._dots.show(places, self._held_out, size, self._groups)
-        if self.NAMES_ROWS:
+        if self.IS_MAIN:
             self.hover.show(scene, lambda rows: self._places(rows, line))
         self.data, self.pickable = scene.data, (self._indices, places)
         outside = int(((places < self.low) | (places > self.high)).any(axis=1).sum())
@@ -95,7 +96,7 @@ class PredictedPlot(Scatter):
 class ResidualPlot(Scatter):
     """y − ŷ against x, or against ŷ where there are several features."""
 
-    LARGEST_DOT, NAMES_ROWS = 6.5, False  # the main plot does
+    LARGEST_DOT, IS_MAIN = 6.5, False
 
     def __init__(self, look: Look, figure: Paper) -> None:
         super().__init__(look, figure)

@@ -16,6 +16,7 @@ from engine.files.reader import read_file
 from engine.files.records import Setup
 from engine.files.saved_work import load, save
 from engine.maths.dataset import Column, Dataset
+from engine.maths.draws import Truth
 from engine.maths.line import Basis, Line
 from engine.maths.settings import Descent
 from engine.messages import Message, Refusal
@@ -90,6 +91,9 @@ EVERY_FIELD = Work(
             kind="wave", penalty="lasso", strength=2.5
         ).with_descent(decay=0.5),
         many_starts=True,
+        draws="fresh",
+        draw_seed=5,
+        source=Source("sample", "study-hours", edited=True, truth=Truth(0.7, 1.5, 0.6, 3.0)),
         table=Table.build(
             [
                 Field(Column("hours", "hours", "study_time")),
@@ -126,6 +130,12 @@ EVERY_FIELD = Work(
         gallery=True,
         filled="upper",
         lanes=True,
+        how_sure=True,
+        confidence_band=True,
+        prediction_band=True,
+        influence=True,
+        coefficients=True,
+        drawn_weight=2,
     ),
     step=12,
     set_aside=(Experiment(table=Table.of([[1, 2], [3, 4.5]])),),

@@ -17,7 +17,7 @@ from gui.widgets.dialog import Dialog
 from tests.reading import as_read
 
 OLD_MAC_TK = IS_MAC and tk.TkVersion < 8.7
-FOLDS = "more_descent", "more_model"
+FOLDS = "more_descent", "more_model", "how_sure"
 NOTCH = 3 if OLD_MAC_TK else 120
 
 

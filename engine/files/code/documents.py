@@ -8,6 +8,7 @@ import msgspec
 from engine.files.atomic import atomic_write, writing
 from engine.files.code.direct import formula, own_line, sklearn_fit
 from engine.files.code.groups import groups
+from engine.files.code.inference import inference, inference_imports
 from engine.files.code.loop import descent
 from engine.files.code.plan import Lines, Plan, comment, quoted
 from engine.files.code.points import holdout, is_inline, points
@@ -32,7 +33,7 @@ def _imports(plan: Plan) -> Lines:
             "from sklearn.linear_model import LinearRegression",
             "from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score",
         ]
-    return lines
+    return lines + inference_imports(plan)
 
 
 def _learning(plan: Plan, score: Score) -> Lines:
@@ -62,6 +63,7 @@ def _parts(scene: Scene, say: Catalog, csv_name: str, *, is_file: bool = False) 
         units(plan),
         scores(plan),
         prediction(plan),
+        inference(plan),
         groups(plan),
         plot(plan),
     )

@@ -16,7 +16,8 @@ def playhead_on(run):
 
 
 def frames(last, speed=None):
-    playhead, steps = playhead_on(SimpleNamespace(last_step=last, computed_step=last)), []
+    run = SimpleNamespace(last_step=last, computed_step=last, draws=None)
+    playhead, steps = playhead_on(run), []
     playhead.play()
     while playhead.playing:
         playhead.tick(FRAME, speed)

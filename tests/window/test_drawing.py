@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from engine.teaching.generator import Recipe, generate
 from gui.plots.gallery import PLOTS
 from tests.window.driver import descendants
 
@@ -54,6 +55,13 @@ def test_the_screen_equals_a_full_draw(window):
     window.click("view.weights")
     window.click("view.lower_map")
     put_through_its_paces()
+    window.workspace.load(generate(Recipe()))
+    for name in "confidence_band", "influence", "resample":
+        window.click(name)
+    put_through_its_paces()
+    window.click("fresh_samples")
+    put_through_its_paces()
+    window.method("gd")
     window.sample("study-hours")
     window.click("race")
     put_through_its_paces()

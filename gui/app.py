@@ -74,7 +74,7 @@ class App:
             Command(
                 "ranges",
                 partial(RangesDialog, kit),
-                lambda: workspace.experiment.data.d == 1,
+                lambda: workspace.experiment.is_flat,
                 ("Mod-r",),
             ),
             Command("glossary", partial(HelpDialog, kit, "glossary"), keys=("F1",), in_text=True),

@@ -184,7 +184,7 @@ def _check_page(page: Page, fields: tuple[Field, ...], least_id: int) -> None:
 def usable_work(experiment: Experiment, display: Display, step: int) -> Work:
     """A view that cannot be shown is reset: it is no reason to withhold someone's points."""
     data, default = experiment.data, Display()
-    views, probe = (display.viewport, fitted_viewport(data), Viewport()), display.probe or ()
+    views, probe = (display.viewport, fitted_viewport(experiment), Viewport()), display.probe or ()
     display = structs.replace(
         display,
         viewport=next(view for view in views if view.is_usable),

@@ -5,44 +5,77 @@ from typing import Any
 
 import numpy as np
 
-from engine.files.code.direct import sklearn_fit
+from engine.files.code.learning import learning, solver_imports
 from engine.files.code.plan import Plan
-from engine.files.code.preparation import preparation, units
-from engine.messages import Message, Refusal
+from engine.files.code.results import measuring, sklearn_metrics, variable
+from engine.maths.metrics import Score
+from engine.messages import Message, Refusal, Text
 from engine.state.scene import Scene
+from engine.teaching import readouts
 from engine.teaching.catalog import Catalog
+from engine.teaching.naming import term_name
+
+MOST_FOR_MAE = 5000  # points: its solvers for MAE take minutes on ten times as many
+_PLACES = "mse", "r2"
 
 
 @dataclass(frozen=True)
 class SklearnCheck:
     weights: tuple[float, ...]
     intercept: float
-    mse: float
-    r2: float | None  # undefined for constant y, where scikit-learn would say 0 or 1
-    version: str
+    measures: dict[str, float | None]  # R² is undefined for constant y, where it would say 0 or 1
+    library: str
+
+    def beside(self, scene: Scene, ours: Score) -> list[tuple[Text, float | None, float | None]]:
+        """Each number's name, our value and theirs."""
+        columns, degree = scene.data.columns, scene.experiment.model.degree
+        terms = (term_name(columns, degree, 1 + at) for at in range(len(ours.weights)))
+        measures = self.measures.items()
+        return [
+            *zip(terms, ours.weights, self.weights, strict=True),
+            ("b", ours.intercept, self.intercept),
+            *(
+                (Message(f"readout.{name}"), getattr(ours, name), theirs)
+                for name, theirs in measures
+            ),
+        ]
+
+
+def question_of(scene: Scene) -> tuple[object, ...]:
+    """All that the answer depends on."""
+    found = scene.analysis
+    is_standardized = (
+        found.task.penalty.strength and found.objective and found.objective.standardized
+    )
+    return found.fit, found.task, scene.experiment.loss.measure, is_standardized
 
 
 def check_with_sklearn(scene: Scene) -> SklearnCheck:
     """Runs the very lines that the Code tab shows. They hold none of the user's text."""
-    fit = scene.analysis.fit
-    if fit is None:
-        problem = scene.analysis.problem or Message("fit.no_points")
+    found = scene.analysis
+    if found.fit is None or found.best is None:
+        problem = found.problem or Message("model.separable" if found.fit else "fit.no_points")
         raise Refusal(problem.key, **problem.facts)
+    plan, data = Plan(scene, found.fit, Catalog(), uses_sklearn=True), found.fit.data
+    if scene.experiment.loss.has_corners and plan.has_estimator and data.n > MOST_FOR_MAE:
+        raise Refusal("check.too_many", most=MOST_FOR_MAE)
 
-    import sklearn  # takes about a second
-    from sklearn.linear_model import LinearRegression
-    from sklearn.metrics import mean_squared_error, r2_score
-
-    plan, y = Plan(scene, fit, Catalog(), uses_sklearn=True), fit.data.y
-    lines = [*preparation(plan), *sklearn_fit(plan), *units(plan)]
-    names: dict[str, Any] = {"np": np, "LinearRegression": LinearRegression}
-    names |= {"X": fit.data.x, "y": y}
+    lines = [  # the imports take about a second
+        *solver_imports(plan),
+        f"from sklearn.metrics import {', '.join(sklearn_metrics(plan))}",
+        *(line for part in learning(plan) for line in part),
+        *measuring(plan),
+    ]
+    names: dict[str, Any] = {"np": np, "X": data.x, "y": data.y}
     try:
         with np.errstate(all="ignore"):
-            exec("\n".join([*lines, f"predicted = {plan.prediction('X')}"]), names)
-            mse = float(mean_squared_error(y, names["predicted"]))
-            r2 = float(r2_score(y, names["predicted"])) if fit.reduction.y_variance else None
+            exec("\n".join(lines), names)
     except ValueError as error:  # scikit-learn's word for numbers that overflowed
         raise Refusal("check.failed") from error
-    weights = tuple(np.asarray(names["W"]).tolist())
-    return SklearnCheck(weights, float(names["b"]), mse, r2, sklearn.__version__)
+    shown = (readouts.shown(scene, place) for place in _PLACES)
+    return SklearnCheck(
+        tuple(np.asarray(names["W"]).tolist()),
+        float(names["b"]),
+        {name: names[variable(name)] for name in shown},
+        "scikit-learn" if plan.has_estimator else "SciPy",
+    )

@@ -31,6 +31,7 @@ class Loss(ABC):
     has_corners: ClassVar[bool] = False  # so its slope does not shrink toward the minimum
     growth: ClassVar[float] = 1.4  # about the power of the distance by which it rises
     error: ClassVar[tuple[str, str]] = "e", "error"  # in its derivative: on paper, and in numpy
+    measure_code: ClassVar[str]  # in numpy, from {predicted} and {y}
 
     @abstractmethod
     def each(self, model: Shape, z: Array, y: Array) -> Array: ...
@@ -69,13 +70,18 @@ class Loss(ABC):
         of = "".join(f"{each}·" for each in first)
         return Message("working.total", total=f"{number}·" * bool(number) + total, of=of, term=last)
 
-    def code(self, terms: str, *, is_matrix: bool = False) -> str:
+    def code(self, terms: str, *, slope: str = "", is_matrix: bool = False) -> str:
         """The same in numpy, from an array named `error`."""
-        (number, total), error = self._total, self.error[1]
-        number = f"{number} * " * bool(number)
+        number, total = self._total
+        number, error = f"{number} * " * bool(number), self.error[1] + f" * {slope}" * bool(slope)
         if is_matrix:
             return f"{number}{error} @ {terms}" + " / len(error)" * (total == "mean")
         return f"{number}np.{total}({error}{' * ' * bool(terms)}{terms})"
+
+    @property
+    def times_code(self) -> str:
+        """`times` in numpy, to follow a number."""
+        return ""
 
 
 @dataclass(frozen=True)
@@ -85,6 +91,7 @@ class SquaredError(Loss):
     halved: bool = False
     summed: bool = False
     measure, is_squared, growth = "mse", True, 2
+    measure_code = "np.mean(({predicted} - {y}) ** 2)"
 
     def each(self, model: Shape, z: Array, y: Array) -> Array:
         return (model.predict(z) - y) ** 2
@@ -109,6 +116,10 @@ class SquaredError(Loss):
         return "" if self.halved else "2", "sum" if self.summed else "mean"
 
     @property
+    def times_code(self) -> str:
+        return " * len(error)" * self.summed + " / 2" * self.halved
+
+    @property
     def formula(self) -> str:  # type: ignore[override]
         return "½ " * self.halved + f"{self._total[1]}(error²)"
 
@@ -116,6 +127,7 @@ class SquaredError(Loss):
 class AbsoluteError(Loss):
     measure, formula, has_corners = "mae", "mean(|error|)", True
     error = "sign(e)", "np.sign(error)"
+    measure_code = "np.mean(np.abs({predicted} - {y}))"
 
     def each(self, model: Shape, z: Array, y: Array) -> Array:
         return np.abs(model.predict(z) - y)
@@ -157,6 +169,7 @@ class LogLoss(Loss):
     """−log of the probability that the logistic model gives to the true class."""
 
     measure, formula = "log_loss", "−mean(y·log ŷ + (1 − y)·log(1 − ŷ))"
+    measure_code = "-np.mean(np.log(np.where({y} == 1, {predicted}, 1 - {predicted})))"
 
     def each(self, model: Shape, z: Array, y: Array) -> Array:
         against = z * (1 - 2 * y)  # worked from z, since ŷ rounds to 0 or 1 long before the loss

@@ -30,6 +30,10 @@ class Linear:
     is_convex: ClassVar[bool] = True  # its loss has one valley, so it can take a penalty
     classifies: ClassVar[bool] = False
     slope_factor: ClassVar[str] = ""  # what `slope` adds to a derivative on paper
+    # In numpy: ŷ and that factor from the text {z}, and the lines that they need first.
+    code: ClassVar[str] = "{z}"
+    slope_code: ClassVar[str] = ""
+    code_before: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def of(cls, fit: Fit, basis: Basis) -> Self:
@@ -120,6 +124,8 @@ class Logistic(Linear):
     """ŷ = 1 / (1 + e⁻ᶻ), the probability that y is 1."""
 
     name, is_linear, classifies = "logistic", False, True
+    code = "sigmoid({z})"
+    code_before = "def sigmoid(z):", "    return 1 / (1 + np.exp(np.minimum(-z, 700)))"
 
     @classmethod
     def of(cls, fit: Fit, basis: Basis) -> Self:
@@ -160,6 +166,8 @@ class Wave(Linear):
     amplitude: float = 1.0
 
     name, is_linear, is_convex, slope_factor = "wave", False, False, "A·cos(W·x + b)"
+    code, slope_code = "level + amplitude * np.sin({z})", "amplitude * np.cos({z})"
+    code_before = ("level, amplitude = y.mean(), np.sqrt(2) * y.std()",)
 
     @classmethod
     def of(cls, fit: Fit, basis: Basis) -> Self:

@@ -19,6 +19,12 @@ class Penalty:
 
     name: ClassVar[str] = "none"
     is_smooth: ClassVar[bool] = True
+    # In numpy, on weights named {w}: its formula, `gradient`, and `shrink` by an amount `pull`.
+    formula: ClassVar[str] = ""
+    gradient_code: ClassVar[str] = ""
+    shrink_code: ClassVar[str] = ""
+    # Sets theta to the least of ½ θ·hessian·θ − target·θ plus this on the `penalised` of θ.
+    solve_code: ClassVar[tuple[str, ...]] = ("theta = np.linalg.lstsq(hessian, target)[0]",)
 
     def value(self, weights: Array) -> Array | float:
         return 0.0
@@ -58,7 +64,8 @@ class Penalty:
 class Ridge(Penalty):
     """λ·ΣW²: every weight shrinks, and none reaches 0."""
 
-    name = "ridge"
+    name, formula, gradient_code = "ridge", "strength × sum(W²)", "2 * strength * {w}"
+    solve_code = ("theta = np.linalg.solve(hessian + np.diag(2 * strength * penalised), target)",)
 
     def value(self, weights: Array) -> Array:
         return self.strength * np.sum(weights**2, axis=-1)
@@ -81,7 +88,18 @@ class Ridge(Penalty):
 class Lasso(Penalty):
     """λ·Σ|W|: weak weights become exactly 0."""
 
-    name, is_smooth = "lasso", False
+    name, is_smooth, formula = "lasso", False, "strength × sum(|W|)"
+    shrink_code = "np.sign({w}) * np.maximum(np.abs({w}) - pull, 0)"
+    solve_code = (
+        "size = np.ones(len(target))",
+        "for repeat in range(20_000):",
+        "    ridge = hessian * np.outer(size, size) + np.diag(strength * penalised)",
+        "    before, theta = theta, size * np.linalg.solve(ridge, size * target)",
+        "    size = np.sqrt(np.abs(theta)) ** penalised",
+        "    if repeat and np.allclose(theta, before, rtol=1e-13, atol=1e-100):",
+        "        break",
+        "theta[np.abs(theta) < 1e-12 * np.abs(theta).max() + 1e-90] = 0",
+    )
 
     def value(self, weights: Array) -> Array:
         return self.strength * np.abs(weights).sum(axis=-1)

@@ -171,8 +171,8 @@ def fitted(
     return Analysis(experiment, None, parts, fit, test, by_degree)
 
 
-def _solved(found: Analysis, fit: Fit, progress: Progress) -> Landscape:
-    """With its best fit, or a Refusal."""
+def best_objective(found: Analysis, fit: Fit, progress: Progress = unwatched) -> Landscape:
+    """The one whose minimum is the best fit to these points, or a Refusal."""
     task, asked = found.task, found.experiment.descent.standardize
     objective = landscape(
         fit, task, "mse", bool(task.penalty.strength) and task.standardizes(asked)
@@ -205,7 +205,7 @@ def _groups(found: Analysis, known: Analysis | None, progress: Progress) -> tupl
             fit = least_squares(
                 data, degree=model.degree, intercept=model.intercept, progress=progress
             )
-            return Group(name, data, _solved(found, fit, progress).best)
+            return Group(name, data, best_objective(found, fit, progress).best)
         except Refusal as refusal:
             return Group(name, data, problem=refusal.message)
 
@@ -252,7 +252,7 @@ def _learned(found: Analysis, fit: Fit, known: Analysis | None, progress: Progre
         return _runs(found, fit, known, progress)
     if experiment.method == "ols" and experiment.model.is_plain:
         return found
-    objective = _solved(found, fit, progress)
+    objective = best_objective(found, fit, progress)
     objective.solve(progress)  # refuses here, not in the middle of drawing
     guesses = _guesses(experiment, fit) if experiment.method == "mine" else ()
     return replace(found, objective=objective, guesses=guesses)

@@ -10,6 +10,7 @@ from engine.state.experiment import Experiment
 from engine.table.spec import Position
 
 UNCERTAINTY_SWITCHES = "confidence_band", "prediction_band", "influence", "coefficients"
+PROBABILITIES = -0.15, 1.15
 
 
 class Viewport(NamedTuple):
@@ -66,6 +67,7 @@ class Display(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sort_by: Position | None = None  # the table's column; None is the file's order
     descending: bool = False
     locked: bool = False  # a click selects, and neither adds nor drags
+    clicked_class: Literal[0, 1] = 1  # the one that a click gives, on a plane of classes
     gallery: bool = False  # y against each column takes the plots' place
     how_sure: bool = False  # that fold is open, so Predict, the hover and the code say more
     confidence_band: bool = False
@@ -85,13 +87,16 @@ def padded(low: float, high: float, *, reach_zero: bool = False) -> tuple[float,
     )
 
 
-def fitted_viewport(data: Dataset) -> Viewport:
-    if not data.n:
-        return Viewport()
-    low, high = data.low.tolist(), data.high.tolist()
-    return Viewport(
-        *padded(low[0], high[0], reach_zero=True), *padded(low[-1], high[-1], reach_zero=True)
-    )
+def fitted_viewport(experiment: Experiment, reach: Dataset | None = None) -> Viewport:
+    """Around its points, or around those of `reach`."""
+    data, up = reach or experiment.data, 1 if experiment.is_flat else -1
+
+    def side(at: int) -> tuple[float, float]:
+        if not data.n:
+            return Viewport()[:2]
+        return padded(float(data.low[at]), float(data.high[at]), reach_zero=True)
+
+    return Viewport(*side(0), *(PROBABILITIES if experiment.classes and data.d == 1 else side(up)))
 
 
 def starts_locked(experiment: Experiment) -> bool:
@@ -104,7 +109,9 @@ def home_viewport(experiment: Experiment) -> Viewport:
     """Clicked points go back on the sheet that they were clicked on."""
     data = experiment.data
     on_sheet = data.n and data.low.min() >= 0 and data.high.max() <= Viewport().top
-    return Viewport() if experiment.source.kind == "drawn" and on_sheet else fitted_viewport(data)
+    has_sheet = experiment.is_plane_of_classes or not experiment.classes
+    is_drawn = experiment.source.kind == "drawn" and on_sheet and has_sheet
+    return Viewport() if is_drawn else fitted_viewport(experiment)
 
 
 def home_pair(experiment: Experiment) -> tuple[int, int]:

@@ -155,6 +155,16 @@ class Experiment:
         return self.has_one_weight and self.model.is_plain
 
     @property
+    def is_plane_of_classes(self) -> bool:
+        """Then the second feature is drawn upward, and y shows in each point's look."""
+        return bool(self.classes) and self.data.d == len(self.spec.x) == 2
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether the first two columns of `data` are the plot's axes."""
+        return self.data.d == 1 or self.is_plane_of_classes
+
+    @property
     def loss_name(self) -> str:
         """The setting belongs to descent."""
         return self.descent.loss if self.method == "gd" else "mse"

@@ -27,16 +27,16 @@ def predict_at(workspace: Workspace, x: tuple[float, ...]) -> None:
 
     def is_outside(view: Viewport) -> bool:
         guess = workspace.scene.prediction
-        return guess is not None and not view.contains(guess.x[0], guess.y)
+        return guess is not None and not view.contains(*guess.place)
 
-    data = workspace.experiment.data
-    was_far = is_outside(fitted_viewport(data))
+    experiment = workspace.experiment
+    was_far = is_outside(fitted_viewport(experiment))
     workspace.show(probe=x)
-    if data.d == 1 and (was_far or is_outside(workspace.display.viewport)):
+    if experiment.is_flat and (was_far or is_outside(workspace.display.viewport)):
         workspace.fit_view()
 
 
-def move_probe(workspace: Workspace, x: float) -> None:
-    """For a drag along the axis: to the level, or the round value, that it stands for."""
+def move_probe(workspace: Workspace, *x: float) -> None:
+    """For a drag on the plot: to the level, or the round value, that it stands for."""
     made = workspace.analysis.design
-    workspace.show(probe=terms_at(made, values_at(made, [x])))
+    workspace.show(probe=terms_at(made, values_at(made, x)))

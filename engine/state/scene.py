@@ -30,6 +30,11 @@ class Prediction(NamedTuple):
     own_x: tuple[Value, ...]  # in the data's own units: one value or level for each x column
     own_y: float
 
+    @property
+    def place(self) -> tuple[float, float]:
+        """On a flat plot."""
+        return self.x[0], (*self.x, self.y)[1]
+
 
 @dataclass(frozen=True, eq=False)
 class Scene:

@@ -159,7 +159,8 @@ class Workspace:
         if is_other_data:
             self.shelf.swap(before, after)
             self.show(locked=starts_locked(after), sort_by=None, descending=False, gallery=False)
-        if is_other_data or is_reread or before.design.terms != after.design.terms:
+        axes_before, axes_after = ((k.design.terms, bool(k.classes)) for k in (before, after))
+        if is_other_data or is_reread or axes_before != axes_after:
             self.show(viewport=home_viewport(after), probe=None, pair=home_pair(after))
         elif home_pair(before) != home_pair(after):
             self.show(pair=home_pair(after))
@@ -181,8 +182,8 @@ class Workspace:
             self.show(viewport=viewport)
 
     def fit_view(self) -> None:
-        extent = self.scene.extent if self.is_analysed else self.experiment.data
-        self.look_at(fitted_viewport(extent))
+        extent = self.scene.extent if self.is_analysed else None
+        self.look_at(fitted_viewport(self.experiment, extent))
 
     def bring_into_view(self, rows: Rows) -> None:
         """A point that was typed, pasted or taken back must not vanish."""
@@ -190,7 +191,8 @@ class Workspace:
         points = made.points_of(rows)
         places = made.data.take(points[points >= 0])
         corners = (places.min(axis=0), places.max(axis=0)) if len(places) else ()
-        if not all(view.contains(corner[0], corner[-1]) for corner in corners):
+        up = 1 if self.experiment.is_flat else -1
+        if not all(view.contains(corner[0], corner[up]) for corner in corners):
             self.fit_view()
 
     # Lessons borrow the workspace

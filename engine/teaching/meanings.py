@@ -84,3 +84,9 @@ def meaning(scene: Scene, readout: str) -> list[Message]:
             )
         ]
     return []
+
+
+def chance(probability: float, classes: tuple[str, ...]) -> Message:
+    """ŷ for classes, and the class that it picks."""
+    facts = {"value": probability, "one": classes[-1], "picked": classes[-(probability > 0.5)]}
+    return Message("meaning.chance", **facts)

@@ -43,8 +43,9 @@ class Columns:
 
     @property
     def is_table(self) -> bool:
-        """Clicked points and the two-column samples have nothing to pick."""
-        return starts_locked(self._now) or len(self._now.table.fields) > 2
+        """Clicked points, and samples whose columns are all on the plot, have nothing to pick."""
+        on_plot = 3 if self._now.is_plane_of_classes else 2
+        return starts_locked(self._now) or len(self._now.table.fields) > on_plot
 
     def name(self, column: int) -> str:
         title = self._kit.look.say.text(self._now.table.fields[column].column.title)

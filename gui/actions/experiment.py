@@ -117,7 +117,11 @@ def running(w: Workspace) -> list[Command]:
 
 def viewing(w: Workspace) -> list[Command]:
     def is_flat() -> bool:
-        return w.experiment.data.d == 1
+        return w.experiment.is_flat
+
+    def has_errors(most_features: int) -> bool:
+        """Classes have their wrong points marked instead."""
+        return w.experiment.data.d <= most_features and not w.experiment.classes
 
     def has_line() -> bool:
         return w.analysis.fit is not None
@@ -137,10 +141,10 @@ def viewing(w: Workspace) -> list[Command]:
         Command("fit_view", w.fit_view, is_flat, ("Mod-f",)),
         Command("zoom_in", partial(zoom, _ZOOM), is_flat, ("Mod-bracketright",)),
         Command("zoom_out", partial(zoom, 1 / _ZOOM), is_flat, ("Mod-bracketleft",)),
-        overlay("residuals", lambda: w.experiment.data.d <= 2),
-        overlay("squares", is_flat),
+        overlay("residuals", partial(has_errors, 2)),
+        overlay("squares", partial(has_errors, 1)),
         overlay("ols_line", lambda: w.experiment.method == "gd" and w.experiment.data.d <= 2),
-        overlay("mean_line", is_flat),
+        overlay("mean_line", partial(has_errors, 1)),
         overlay("residual_plot", has_line, lower_plot="residuals"),
         Command(
             "mae_line",

@@ -5,10 +5,8 @@ import tkinter as tk
 import ttkbootstrap as ttk
 
 from engine.files.code import script
-from engine.files.sklearn_check import SklearnCheck, check_with_sklearn
-from engine.maths.least_squares import Fit
+from engine.files.sklearn_check import SklearnCheck, check_with_sklearn, question_of
 from engine.messages import Message
-from engine.teaching.naming import term_name
 from engine.teaching.numbers import show
 from engine.teaching.working import Listing
 from gui.kit import Kit
@@ -23,7 +21,7 @@ class CodeTab(ttk.Frame):
     def __init__(self, kit: Kit, parent: tk.Misc) -> None:
         super().__init__(parent, padding=kit.gap(8))
         self._kit, self._workspace = kit, workspace = kit, kit.workspace
-        self._checked: tuple[Fit | None, SklearnCheck] | None = None
+        self._checked: tuple[object, SklearnCheck] | None = None
         self.columnconfigure(0, weight=1)
         self.rowconfigure(1, weight=1)
         styles = Segments(
@@ -75,7 +73,7 @@ class CodeTab(ttk.Frame):
         scene = self._workspace.scene
 
         def done(opinion: SklearnCheck) -> None:
-            self._checked = scene.analysis.fit, opinion
+            self._checked = question_of(scene), opinion
             self._kit.changed()
 
         self._kit.worker.start(
@@ -85,26 +83,16 @@ class CodeTab(ttk.Frame):
     def _opinion(self) -> SklearnCheck | None:
         """Only for as long as the points and the model are the ones that were checked."""
         scene = self._workspace.scene
-        current = self._checked and self._checked[0] is scene.analysis.fit and scene.score
+        current = self._checked and self._checked[0] == question_of(scene) and scene.score
         return self._checked[1] if self._checked and current else None
 
     def _listing(self) -> Listing:
         scene, theirs, say = self._workspace.scene, self._opinion(), self._kit.look.say.text
         rows = []
         if theirs and (ours := scene.score):
-            degree, terms = scene.experiment.model.degree, range(1, len(ours.weights) + 1)
-            names = [
-                *(say(term_name(scene.data.columns, degree, term)) for term in terms),
-                "b",
-                "MSE",
-                "R²",
-            ]
-            columns = [
-                [*each.weights, each.intercept, each.mse, each.r2] for each in (ours, theirs)
-            ]
             rows = [
-                [name, show(a, _DIGITS), show(b, _DIGITS)]
-                for name, a, b in zip(names, *columns, strict=True)
+                [say(name), show(a, _DIGITS), show(b, _DIGITS)]
+                for name, a, b in theirs.beside(scene, ours)
             ]
-        headers = ("", Message("window.ours"), "scikit-learn")
+        headers = ("", Message("window.ours"), theirs.library if theirs else "")
         return Listing(headers, len(rows), lambda wanted: [rows[k] for k in wanted])

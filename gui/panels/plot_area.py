@@ -9,6 +9,8 @@ from engine.teaching.equation import equation
 from gui.actions.columns import Columns
 from gui.kit import Kit
 from gui.panels.coefficient_table import CoefficientTable, shows_table
+
+from gui.panels.class_picker import ClassPicker
 from gui.panels.column_pickers import ColumnPickers, has_pickers
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable
@@ -131,14 +133,15 @@ class PlotArea(ttk.Frame):
         self.main = PlotView(kit, left, lambda: _arranged(kit).get("main"))
         self.main.has_pickers = partial(has_pickers, kit, columns)
         kit.once(self, self.main.has_pickers, partial(self._add_pickers, columns))
-        self.main.grid(row=2, column=0, columnspan=3, sticky="nsew")
+        self.main.grid(row=3, column=0, columnspan=3, sticky="nsew")
         kit.controls["data_plot"] = self.main
         self.pins = PinTable(kit, left)
-        self.pins.grid(row=4, column=0, columnspan=3, sticky="ew", padx=(kit.gap(12), 0))
+        self.pins.grid(row=5, column=0, columnspan=3, sticky="ew", padx=(kit.gap(12), 0))
         kit.shown_if(self.pins, lambda: len(workspace.scene.scores) > 1 and not self._has_lanes())
+        kit.once(self, self._picks_classes, self._add_class_picker)
         kit.once(self, self._is_race, self._add_race_buttons)
         kit.once(self, self._has_side_plots, self._add_fill_button)
-        left.rowconfigure(2, weight=1)
+        left.rowconfigure(3, weight=1)
         for frame in left, right:
             frame.columnconfigure(0, weight=1)
             frame.grid_propagate(False)
@@ -164,7 +167,7 @@ class PlotArea(ttk.Frame):
 
     def _add_pickers(self, columns: Columns) -> None:
         kit, pickers = self._kit, ColumnPickers(self._kit, self._left, columns)
-        for row, part in (1, pickers.above), (3, pickers.below):
+        for row, part in (1, pickers.above), (4, pickers.below):
             part.grid(row=row, column=0, columnspan=3, sticky="ew", padx=kit.gap(12))
             kit.shown_if(part, self.main.has_pickers)
         pickers.above.lower(self.main)
@@ -174,6 +177,14 @@ class PlotArea(ttk.Frame):
         self.table = self._kit.controls["coefficient_table"] = CoefficientTable(self._kit, self)
         self.table.grid(row=1, column=0, sticky="ew")
         self._kit.shown_if(self.table, partial(shows_table, self._kit))
+
+    def _picks_classes(self) -> bool:
+        return self.main.name() == "boundary" and not self._kit.workspace.display.locked
+
+    def _add_class_picker(self) -> None:
+        picker = ClassPicker(self._kit, self._left)
+        picker.grid(row=2, column=0, columnspan=3, sticky="w", padx=self._kit.gap(8))
+        self._kit.shown_if(picker, self._picks_classes).lower(self.main)
 
     def _is_race(self) -> bool:
         return len(self._kit.workspace.analysis.runs) > 1

@@ -7,7 +7,7 @@ from engine.state.probing import predict_at
 from engine.state.uncertainty import intervals_at, is_asked
 from engine.table.points import Value, own_columns, terms_at
 from engine.teaching.coefficients import show_ends
-from engine.teaching.meanings import amount
+from engine.teaching.meanings import amount, chance
 from engine.teaching.numbers import Range, show
 from gui.widgets.fields import Field, choice, number_field
 from gui.widgets.form import Form
@@ -104,6 +104,8 @@ class PredictionSettings:
         scene = self._workspace.scene
         if scene.prediction is None:
             return ""
+        if classes := scene.experiment.classes:
+            return self._kit.look.say.text(chance(scene.prediction.y, classes))
         predicted = amount(scene.prediction.own_y, own_columns(scene.analysis.design)[-1], 6)
         return f"ŷ = {self._kit.look.say.text(predicted)}"
 

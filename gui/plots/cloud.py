@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from engine.maths.dataset import Array, Block, Dataset, Indices
 from engine.state.scene import NO_POINTS, Scene
 from engine.table.groups import Codes
+from gui.plots.classes import class_legend, wrong_legend
 from gui.plots.plot import NOWHERE, Layer, Plot, shortened
 from gui.plots.point_marks import InfluenceDiscs, Taken
 from gui.plots.stroke import Stroke
@@ -65,8 +66,10 @@ class Dots:
 
 
 def groups_of(scene: Scene, points: Indices) -> Codes | None:
-    """None where nothing is coloured."""
-    return scene.groups_of(points) if scene.group_names else None
+    """None where nothing is coloured. Classes are, unless a column has the colours."""
+    if scene.group_names and not scene.experiment.is_plane_of_classes:
+        return scene.groups_of(points)
+    return scene.data.take(points)[:, -1].astype(np.int8) if scene.experiment.classes else None
 
 
 class Density:
@@ -115,12 +118,15 @@ class Density:
 
 def point_legend(plot: Plot, scene: Scene) -> list[tuple[str, dict[str, Any]]]:
     legend: list[tuple[str, dict[str, Any]]] = []
-    if scene.group_names and (colour := scene.experiment.spec.colour) is not None:
+    if scene.experiment.is_plane_of_classes:
+        legend += class_legend(plot, scene)
+    elif scene.group_names and (colour := scene.experiment.spec.colour) is not None:
         title = plot.say.text(scene.experiment.table.fields[colour].column.title)
         legend.append((f"{shortened(title, 120)}:", {"linestyle": "none"}))
         room = 130 if len(scene.group_names) <= 6 else 60
         for code, name in enumerate(scene.group_names):
             legend.append((shortened(name, room), plot.look.dots(8, group=code)))
+    legend += wrong_legend(plot, scene)
     if scene.analysis.split:
         legend.append((plot.say("plot.training"), plot.look.dots(8)))
         legend.append((plot.say("plot.held_out"), plot.look.dots(9, hollow=True)))

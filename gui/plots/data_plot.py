@@ -1,5 +1,6 @@
 """The main plot for one feature: points, lines and whatever is laid over them."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from engine.maths.sampling import from_each, spread_evenly
 from engine.state import motion
 from engine.state.display import Viewport
 from engine.state.scene import Scene
+from gui.plots.classes import WrongPoints, class_axis
 from gui.plots.cloud import (
     MOST_DOTS,
     MOST_HOLLOW,
@@ -32,6 +34,8 @@ from gui.plots.traces import FadingLines, trace
 
 HANDLE_SHARES = (0.2, 0.8)  # of the view's width
 _DOTS_ON_TOP = 60  # so few cost nothing to draw again over the moving lines
+_THIN = 1.2  # the decision boundary
+_MOST_JUDGED = 300  # points, for marking those that are classed wrongly
 
 
 class DataPlot(FlatPlot):
@@ -58,7 +62,9 @@ class DataPlot(FlatPlot):
         self.errors = Errors(self)
         self._pins = [self.add_line(moving, **look.pin(k)) for k in range(len(PIN_MARKERS))]
         self._line = self.add_line(moving, solid_capstyle="butt")
+        self.boundary = self.add_line(moving, linewidth=_THIN)
         self._dots, self.highlights = Dots(self, moving), Highlights(self, moving)
+        self.wrong, self._classed = WrongPoints(self), NOWHERE
         self._handles = self.add_line(moving, **look.rings(palette.guess, 11))
         self._handles.set(marker="s", markerfacecolor=palette.background, markeredgewidth=2.4)
         self._probe = self.add_line(moving, color=palette.text, linewidth=1, linestyle=(0, (2, 2)))
@@ -73,7 +79,7 @@ class DataPlot(FlatPlot):
         x, y = ("" if self.has_pickers else self.say.text(c.label) for c in scene.data.columns)
         self.set_frame(
             Axis(view.left, view.right, x),
-            Axis(view.bottom, view.top, y),
+            (partial(class_axis, scene) if scene.experiment.classes else Axis)(*view[2:], y),
             self._legend(scene) + self.how_sure.legend(scene),
             held=scene.held,
         )
@@ -95,7 +101,7 @@ class DataPlot(FlatPlot):
         target, display = scene.target, scene.display
         return {
             "ols": target.line if target and (display.ols_line or scene.analysis.guesses) else None,
-            "mean": scene.mean_line if display.mean_line else None,
+            "mean": scene.mean_line if display.mean_line and not scene.experiment.classes else None,
             "mae": scene.analysis.mae_line,
         }
 
@@ -107,9 +113,11 @@ class DataPlot(FlatPlot):
             (self.say(f"plot.line.{names.get(name, name)}"), self.look.line(name))
             for name in meanings
         ]
-        return (lines if len(lines) > 1 or scene.analysis.groups else []) + point_legend(
-            self, scene
-        )
+        lines *= len(lines) > 1 or bool(scene.analysis.groups)
+        if scene.experiment.classes and scene.score:
+            thin = {"color": self.look.line(scene.experiment.method)["color"], "linewidth": _THIN}
+            lines.append((self.say("plot.boundary"), thin))
+        return lines + point_legend(self, scene)
 
     def _update_still(self, scene: Scene) -> None:
         lines = self._fixed_lines(scene)
@@ -119,6 +127,10 @@ class DataPlot(FlatPlot):
         style = self.look.line(scene.experiment.method)
         self._line.set(**style)
         self._gone.set_color(style["color"])
+        self.boundary.set_color(style["color"])
+        self._classed = (
+            spread_evenly(scene.data, _MOST_JUDGED) if scene.experiment.classes else NOWHERE
+        )
         invitation = "" if scene.data.n or scene.display.locked else self.say("plot.invitation")
         self.write(self._invitation, invitation, (0.5, 0.55))
 
@@ -127,6 +139,8 @@ class DataPlot(FlatPlot):
             self.errors.plan(scene, style["color"]),
             self.beyond.plan(scene),
         ]
+        if 0 < len(self._classed) < scene.data.n:
+            notes.append(self.say("plot.some_wrong", count=len(self._classed)))
         self.write(self._note, "\n".join(filter(None, notes)), (0.99, 0.03))
 
     def _show_cloud(self, scene: Scene) -> str:
@@ -171,16 +185,24 @@ class DataPlot(FlatPlot):
         self.highlights.show(scene, lambda rows: rows)
         self.errors.show(scene, line)
         self.how_sure.show(scene)
+        self._show_classing(line if scene.experiment.classes else None)
         self._mark_if_gone(places)
         self.handles = self._handles_of(scene)
         self.place(self._handles, self.handles)
         self.place(self._cursor, self.cursor)
         guess = scene.prediction
-        corner = [guess.x[0], guess.y] if guess else None
+        corner = guess and guess.place
         self.place(
             self._probe, corner and [[corner[0], self.y.low], corner, [self.x.low, corner[1]]]
         )
         self.hover.show(scene, lambda rows: rows)
+
+    def _show_classing(self, line: Line | None) -> None:
+        """The decision boundary is where the S-curve passes a half."""
+        rows, crosses = self._classed, line and len(line.weights) == 1 and line.weights[0]
+        self.wrong.show(line, rows, rows, dot_size(len(rows)))
+        x = -line.intercept / line.weights[0] if line and crosses else np.nan
+        self.place(self.boundary, [[x, self.y.low], [x, self.y.high]] if crosses else None)
 
     def _mark_if_gone(self, places: Array) -> None:
         """Also for a line so steep that it is a mere upright stroke."""

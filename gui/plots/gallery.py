@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from engine.state.scene import Scene
+from gui.plots.boundary_plot import BoundaryPlot
 from gui.plots.columns_plot import ColumnsPlot
 from gui.plots.data_plot import DataPlot
 from gui.plots.degree_plot import DegreePlot
@@ -15,7 +16,7 @@ from gui.plots.loss_map import LossMap
 from gui.plots.loss_slice import LossSlice
 from gui.plots.plane_plot import PlanePlot
 from gui.plots.plot import Plot
-from gui.plots.scatters import PredictedPlot, ResidualPlot
+from gui.plots.scatters import CurveOfClassesPlot, PredictedPlot, ResidualPlot
 from gui.plots.steps_plot import StepsPlot
 from gui.plots.strength_plots import PathsPlot, StrengthErrors
 from gui.plots.weights_plot import WeightsPlot
@@ -25,6 +26,8 @@ PLOTS: dict[str, type[Plot]] = {
     "data": DataPlot,
     "plane": PlanePlot,
     "predicted": PredictedPlot,
+    "boundary": BoundaryPlot,
+    "s_curve": CurveOfClassesPlot,
     "levels": LevelsPlot,
     "columns": ColumnsPlot,
     "lanes": LanesPlot,
@@ -52,6 +55,8 @@ def choices(scene: Scene, slot: str) -> list[str]:
         return ["lanes"] if slot == "main" else []
     if slot == "main" and is_one_category(scene):
         return ["levels"]
+    if slot == "main" and scene.experiment.classes:
+        return [{1: "data", 2: "boundary"}.get(scene.data.d, "s_curve")]
     if slot == "main":
         return [{1: "data", 2: "plane"}.get(scene.data.d, "predicted")]
     if scene.score is None:
@@ -62,7 +67,9 @@ def choices(scene: Scene, slot: str) -> list[str]:
         "intervals" if found.draws and found.draws.truth else "slopes": found.draws,
         "paths": found.by_strength,
         "weights": scene.data.d > 2,
-        "map": where and len(where.minimum) > 1,
+        "map": where
+        and len(where.minimum) > 1
+        and (is_moved or found.by_strength or where.overview),
         "bowl": where and is_moved and len(where.minimum) > 1,
         "slice": where and is_moved,
     }

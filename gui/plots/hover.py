@@ -7,6 +7,7 @@ import numpy as np
 from engine.maths.dataset import Array
 from engine.state.scene import Scene
 from engine.state.uncertainty import without_hovered
+from engine.teaching.meanings import chance
 from engine.teaching.numbers import show
 from engine.teaching.table_words import cell_texts, reason_name
 from engine.teaching.uncertainty_diagnosis import about_omission
@@ -67,7 +68,9 @@ class Hover:
             yield value(spec.colour)
         if scene.hovered is None:
             yield say("plot.left_out_as", why=reason_name(scene.analysis.design.reasons([row])[0]))
-        elif score := scene.score:
+        elif (score := scene.score) and (classes := scene.experiment.classes):
+            yield say.text(chance(float(score.line.predict(terms[:, :-1])[0]), classes))
+        elif score:
             predicted, gap = score.line.predict(terms[:, :-1])[0], score.line.residuals(terms)[0]
             key = "plot.hover_logged" if spec.y in spec.logged else "plot.hover"
             yield say(key, predicted=show(predicted), residual=show(gap))

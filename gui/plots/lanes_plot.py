@@ -31,15 +31,15 @@ class _SmallDataPlot:
         self._plot, still = plot, plot.still
         self._border = plot.add_line(still, color=plot.palette.border, linewidth=0.8)
         self._ols = plot.add_line(still, **plot.look.line("ols") | {"linewidth": 1.5})
-        self._dots = plot.add_line(still)
+        self._dots = [plot.add_line(still) for _ in range(2)]  # the second is for classes
         self._earlier = FadingLines(plot, color, self._places_of)
         self.line = plot.add_line(plot.moving, color=color, linewidth=2.4, solid_capstyle="butt")
 
     def frame(self, scene: Scene, box: Box | None) -> None:
         plot, (left, right, bottom, top) = self._plot, scene.display.viewport
-        spare = 0.4 * (top - bottom)  # for lines that overshoot
+        spare = 0.4 * (top - bottom) * (not scene.experiment.classes)  # for lines that overshoot
         self._view = Viewport(left, right, bottom - spare, top + spare)
-        artists = self._ols, self._dots, self.line, *self._earlier.artists
+        artists = self._ols, *self._dots, self.line, *self._earlier.artists
         if box is None:
             for artist in self._border, *artists:
                 artist.set_visible(False)
@@ -48,8 +48,10 @@ class _SmallDataPlot:
         corners = [box.left, box.left, box.right], [box.top, box.bottom, box.bottom]
         plot.place(self._border, np.transpose(corners))
         plot.place(self._ols, self._places_of(scene.target.line) if scene.target else None)
-        self._dots.set(**plot.look.dots(0.75 * dot_size(len(points))))
-        plot.place(self._dots, self._places(points))
+        is_second = (points[:, -1] == 1) & bool(scene.experiment.classes)
+        for code, dots in enumerate(self._dots):
+            dots.set(**plot.look.dots(0.75 * dot_size(len(points)), group=code))
+            plot.place(dots, self._places(points[is_second == code, :2]))
         for artist in artists:
             artist.set_clip_box(TransformedBbox(Bbox.from_extents(*box), plot.axes.transData))
 
@@ -132,7 +134,7 @@ class _Lane:
         factor = shortened(caption, (right - left) * 1.1)
         plot.write(self._factor, factor, (self._middle, _CAPTIONS - 8))
         floor = _CAPTIONS + (_ALONG if len(self._scales) > 1 else 0)
-        self._has_data = scene.data.d == 1
+        self._has_data = scene.experiment.is_flat
         rim = floor + 0.54 * (top - floor) if self._has_data else top
         self.data.frame(scene, Box(left, rim + _GAP, right, top) if self._has_data else None)
         self._boxes = Box(left, floor, right, rim), Box(left, _CAPTIONS, right, floor - 3)

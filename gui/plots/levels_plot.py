@@ -7,6 +7,7 @@ from engine.maths.line import Line
 from engine.state import motion
 from engine.state.display import padded
 from engine.state.scene import Scene
+from gui.plots.classes import WrongPoints, class_axis
 from gui.plots.cloud import point_legend
 from gui.plots.look import Look
 from gui.plots.plot import Paper, segments, shortened
@@ -27,6 +28,7 @@ class LevelsPlot(Scatter):
         super().__init__(look, figure)
         self._ideal.set(**look.line("ols"))
         self.bars = self.add_line(self.moving, solid_capstyle="butt")
+        self.wrong = WrongPoints(self)
         self.put_over(self.moving, self.bars, self._gone)
 
     def _places(self, rows: Array, line: Line) -> Array:
@@ -48,6 +50,7 @@ class LevelsPlot(Scatter):
         named = held.column, data.columns[-1]
         x, y = ("" if self.has_pickers else say.text(column.label) for column in named)
         up = Axis(*padded(float(data.low[-1]), float(data.high[-1]), reach_zero=True), y)
+        up = class_axis(scene, up.low, up.high, y) if scene.experiment.classes else up
         method, target = scene.experiment.method, scene.target if scene.display.ols_line else None
         names = [method, *["ols"] * bool(target)]
         legend = [(say(f"plot.line.{name}"), self.look.line(name)) for name in names]
@@ -59,4 +62,5 @@ class LevelsPlot(Scatter):
     def _update_moving(self, scene: Scene) -> None:
         super()._update_moving(scene)
         line = next(iter(motion.drawn_lines(scene)), None)
+        self.wrong.show(line if scene.experiment.classes else None, self._rows, self.pickable[1], 6)
         self.place(self.bars, self._bars(line, scene.data.d) if line else None)

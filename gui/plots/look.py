@@ -155,6 +155,10 @@ class Look:
             **edge,
         }
 
+    def wrong(self, size: float) -> dict[str, Any]:
+        """Round a point that is classed wrongly."""
+        return self.rings(self.palette.text, size) | {"marker": "s", "markeredgewidth": size / 12}
+
     def rings(self, color: str, size: float = 15) -> dict[str, Any]:
         options = {"markersize": size, "markerfacecolor": "none", "markeredgewidth": 1.8}
         return {"linestyle": "none", "marker": "o", "markeredgecolor": color, **options}

@@ -43,7 +43,7 @@ class Errors:
         self.residuals.set_color(color)
         self.squares.set(facecolor=(color, 0.14), edgecolor=(color, 0.6))
         fit, display = scene.analysis.fit, scene.display
-        if fit is None or not (display.residuals or display.squares):
+        if fit is None or scene.experiment.classes or not (display.residuals or display.squares):
             self._points = NOWHERE
             return ""
         data = fit.data if display.squares else scene.data  # the squares are the training MSE's
@@ -64,7 +64,7 @@ class Errors:
         plot, points = self._plot, self._points if line else NOWHERE
         feet, span = self._feet(points, line), plot.high - plot.low
         self.selected.set_visible(False)
-        if line and scene.display.residuals and len(scene.selection):
+        if len(points) and scene.display.residuals and len(scene.selection):
             chosen = scene.data.take(scene.selection[:_SAMPLE])
             plot.place(self.selected, segments(chosen, self._feet(chosen, line)))
         plot.place(self.residuals, segments(points, feet) if scene.display.residuals else None)

@@ -5,11 +5,13 @@ from abc import abstractmethod
 import numpy as np
 
 from engine.maths.dataset import Array
-from engine.maths.line import Line
+from engine.maths.line import Basis, Line
+from engine.maths.models import Logistic
 from engine.maths.sampling import with_outliers
 from engine.state import motion
-from engine.state.display import padded
+from engine.state.display import PROBABILITIES, padded
 from engine.state.scene import Scene
+from gui.plots.classes import WrongPoints, class_axis
 from gui.plots.cloud import MOST_SAMPLED, Dots, Highlights, dot_size, groups_of, point_legend
 from gui.plots.flat import FlatPlot
 from gui.plots.hover import Hover
@@ -124,3 +126,30 @@ class ResidualPlot(Scatter):
         x, y = map(Axis, low.tolist(), high.tolist(), [name, "y − ŷ"])
         self.set_frame(self.histogram.plan(scene.data, x), y, held=scene.held)
         return np.array([[x.low, 0], [self.x.high, 0]])
+
+
+class CurveOfClassesPlot(Scatter):
+    """The main plot for classes on more than two features: the points slide under one S-curve."""
+
+    def __init__(self, look: Look, figure: Paper) -> None:
+        super().__init__(look, figure)
+        self.wrong = WrongPoints(self)
+
+    def _places(self, rows: Array, line: Line) -> Array:
+        return np.column_stack([line.plain.predict(rows[:, :-1]), rows[:, -1]])
+
+    def _frame(self, scene: Scene) -> Array:
+        aim = scene.analysis.aim
+        reach = np.abs(self._places(self._rows, aim.line)[:, 0]).max() if aim else 0
+        across = Axis(*padded(-max(reach, 4), max(reach, 4)), "W·x + b")
+        name = "" if self.has_pickers else self.say.text(scene.data.columns[-1].label)
+        up = class_axis(scene, *PROBABILITIES, name)
+        self.set_frame(across, up, point_legend(self, scene), held=scene.held)
+        z = np.linspace(across.low, across.high, 201)
+        curve = np.column_stack([z, Logistic(Basis((0.0,), (1.0,))).predict(z)])
+        return np.vstack([curve, [[np.nan] * 2, [0, up.low], [0, up.high]]])
+
+    def _update_moving(self, scene: Scene) -> None:
+        super()._update_moving(scene)
+        line = next(iter(motion.drawn_lines(scene)), None)
+        self.wrong.show(line, self._rows, self.pickable[1], dot_size(len(self._rows)))

@@ -24,10 +24,23 @@ def _shares(count: int) -> Array:
     return np.linspace(0, 1, count)
 
 
+def boundary(line: Line, view: Viewport, z: Array | float = 0.0) -> Array:
+    """Where W·x + b of two features is each `z`: a stroke across the whole view, or nan."""
+    corner, size = np.array(view[::2]), np.array(view[1::2]) - view[::2]
+    with np.errstate(all="ignore"):
+        middle, *edges = line.plain.predict(corner + size * np.array([[1, 1], [2, 1], [1, 2]]) / 2)
+        rise = np.array(edges) - middle  # over half the view, which makes it a square
+        uphill = rise / np.hypot(*rise)
+        nearest = np.clip((z - middle) / np.hypot(*rise), -3, 3)[..., None, None] * uphill
+    return np.asarray(corner + size * (1 + nearest + np.outer([-2, 2], uphill[::-1] * [-1, 1])) / 2)
+
+
 def trace(line: Line | None, view: Viewport, least: int = 2) -> Array:
     """Evaluated at the view's edges, and never at the data's."""
     if line is None:
         return NOWHERE
+    if len(line.basis.centre) == 2:
+        return boundary(line, view)
     shares = _shares(least if line.is_straight else 201 if line.basis.degree > 1 else 321)
     x = view.left + shares * (view.right - view.left)
     with np.errstate(all="ignore"):

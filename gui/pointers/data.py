@@ -8,6 +8,7 @@ from engine.maths.dataset import Array
 from engine.maths.line import Line
 from engine.state import edits
 from engine.state.probing import move_probe
+from gui.plots.boundary_plot import BoundaryPlot
 from gui.plots.data_plot import DataPlot
 from gui.pointers.pointer import Drag, Pointer
 
@@ -16,11 +17,11 @@ _NUDGES = 50  # to cross the plot
 
 
 class DataPointer(Pointer):
-    plot: DataPlot
+    plot: DataPlot | BoundaryPlot
 
     @property
     def _may_edit(self) -> bool:
-        return not self.workspace.display.locked and self.workspace.experiment.data.d == 1
+        return not self.workspace.display.locked and self.workspace.experiment.is_flat
 
     def _handle_at(self, at: Array) -> int | None:
         distances = np.hypot(*(self.plot.to_pixels(self.plot.handles) - at).T)
@@ -32,7 +33,7 @@ class DataPointer(Pointer):
         guess = self.workspace.scene.prediction
         if guess is None:
             return False
-        x, y = self.plot.to_pixels([guess.x[0], guess.y])
+        x, y = self.plot.to_pixels(guess.place)
         top = max(y, self.plot.axes.bbox.y0)
         return bool(abs(at[0] - x) <= self.reach and at[1] <= top + self.reach)
 
@@ -42,18 +43,24 @@ class DataPointer(Pointer):
             return self._swing(self.plot.handles[1 - handle], side=2 * handle - 1)
         if self._may_edit and (index := self.point_at(at)) is not None:
             workspace.selection.select([index])
-            offset = self.plot.to_pixels(workspace.experiment.data.take([index])[0]) - at
-            return lambda to: self._move(index, to + offset)
+            offset = self.plot.to_pixels(workspace.experiment.data.take([index])[0, :2]) - at
+            return lambda to: self._move(index, self.value_at(to + offset))
         if self._is_on_probe(at):
-            return lambda to: move_probe(workspace, float(self.value_at(to)[0]))
+            features = workspace.experiment.data.d
+            return lambda to: move_probe(workspace, *self.value_at(to)[:features].tolist())
         start, scale = (
             workspace.display.viewport,
             (self.plot.high - self.plot.low) / self.plot.axes.bbox.size,
         )
         return lambda to: workspace.look_at(start.shifted(*((at - to) * scale).tolist()))
 
-    def _move(self, index: int, to: Array) -> None:
-        self.workspace.edit(edits.move_point(self.workspace.experiment, index, self.value_at(to)))
+    def _move(self, index: int, place: Array) -> None:
+        experiment = self.workspace.experiment
+        row = *place, *experiment.data.take([index])[0, 2:]
+        self.workspace.edit(edits.move_point(experiment, index, row))
+
+    def _add(self, place: Array) -> None:
+        self.workspace.edit(edits.add_points(self.workspace.experiment, place))
 
     def _swing(self, pivot: Array, side: int) -> Drag:
         """One handle follows the pointer, and the line turns about the other."""
@@ -73,7 +80,7 @@ class DataPointer(Pointer):
         if self._handle_at(at) is not None:
             return
         if self._may_edit and self.row_at(at) is None:
-            self.workspace.edit(edits.add_points(self.workspace.experiment, self.value_at(at)))
+            self._add(self.value_at(at))
         else:
             super().click(at)
 
@@ -104,9 +111,9 @@ class DataPointer(Pointer):
             return
         if len(workspace.selection.indices) == 1:
             index = int(workspace.selection.indices[0])
-            row = workspace.experiment.data.take([index])[0]
+            row = workspace.experiment.data.take([index])[0, :2]
             moved = np.where(way != 0, self.value_at(self.plot.to_pixels(row) + stride), row)
-            workspace.edit(edits.move_point(workspace.experiment, index, moved))
+            self._move(index, moved)
             workspace.selection.hover(int(workspace.selection.rows[0]))
         else:
             x, y = self.value_at(self._cross() + stride).tolist()
@@ -116,7 +123,7 @@ class DataPointer(Pointer):
         if self._may_edit:
             x, y = self.value_at(self._cross()).tolist()
             self.plot.cursor = x, y
-            self.workspace.edit(edits.add_points(self.workspace.experiment, [x, y]))
+            self._add(np.array([x, y]))
 
     def select_next(self, way: int) -> None:
         super().select_next(way)
@@ -124,3 +131,30 @@ class DataPointer(Pointer):
 
     def blur(self) -> None:
         self.plot.cursor = None
+
+
+class BoundaryPointer(DataPointer):
+    """A click gives the chosen class: to a new point, or to one of the other class."""
+
+    def _add(self, place: Array) -> None:
+        super()._add(np.append(place, self.workspace.display.clicked_class))
+
+    def _is_on_probe(self, at: Array) -> bool:
+        guess = self.workspace.scene.prediction
+        return bool(guess and np.hypot(*(self.plot.to_pixels(guess.place) - at)) <= self.reach)
+
+    def _reclass(self, index: int | None) -> bool:
+        workspace, before = self.workspace, self.workspace.experiment
+        if self._may_edit and index is not None:
+            row = *before.data.take([index])[0, :2], workspace.display.clicked_class
+            workspace.edit(edits.move_point(before, index, row))
+        return workspace.experiment is not before
+
+    def click(self, at: Array) -> None:
+        if not self._reclass(self.point_at(at)):
+            super().click(at)
+
+    def enter(self) -> None:
+        selected = self.workspace.selection.indices
+        if not self._reclass(int(selected[0]) if len(selected) == 1 else None):
+            super().enter()

@@ -7,12 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import headless, tables
+from tests.benchmark import headless, models, tables
 from tests.benchmark.common import SIZES, write_points
 from tests.window.screen import use_virtual_screen
 
 IN_A_WINDOW = ("start", "play", "first_step", "race", "events", "blocking", "memory")
-PARTS = ("engine", "fit", "reading", "table", *IN_A_WINDOW)
+PARTS = ("engine", "fit", "reading", "table", "models", "fit_models", *IN_A_WINDOW)
 
 
 def in_new_process(folder, *words, module="window"):
@@ -44,6 +44,11 @@ def main():
             elif part == "reading":
                 for n, clean in files.items():
                     tables.reading(clean, tables.write_table(folder, n), n)
+            elif part == "models":
+                for n in files:
+                    in_new_process(folder, folder, n, module="models")
+            elif part == "fit_models":
+                models.fit(folder, max(files))
             elif part == "table":
                 for n in (n for n in files if n > 5):
                     in_new_process(folder, tables.write_table(folder, n), n, module="tables")

@@ -1,6 +1,8 @@
 """The data that is timed, and how a figure is taken and printed."""
 
 import statistics
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -27,6 +29,11 @@ def median_seconds(work, repeats=5):
         work()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
+
+
+def process_seconds(*words):
+    command = [sys.executable, *map(str, words)]
+    return median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 3)
 
 
 def report(n, what, figure, met=None):

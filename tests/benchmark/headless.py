@@ -19,7 +19,7 @@ from engine.state.analysis import analyse
 from engine.state.experiment import Experiment, Model
 from engine.state.table_edits import choose_x
 from engine.table import Table
-from tests.benchmark.common import median_seconds, points, report
+from tests.benchmark.common import median_seconds, points, process_seconds, report
 
 RUNS = {5: (100_000, 10), 100_000: (2000, 100)}  # points: epochs, and the speed-up wanted
 PANDAS_SCRIPT = """
@@ -92,21 +92,16 @@ def _write_messy(folder, n):
     return path
 
 
-def _process_seconds(*words):
-    command = [sys.executable, *map(str, words)]
-    return median_seconds(lambda: subprocess.run(command, check=True, capture_output=True), 3)
-
-
 def fit(files, folder):
     for n, path in files.items():
-        clean = _process_seconds("main.py", "fit", path, "--json")
+        clean = process_seconds("main.py", "fit", path, "--json")
         if importlib.util.find_spec("pandas"):
-            script = _process_seconds("-c", PANDAS_SCRIPT, path)
+            script = process_seconds("-c", PANDAS_SCRIPT, path)
             figure = f"{clean:.2f} s; pandas and scikit-learn {script:.2f} s: {script / clean:.1f}x"
             report(n, "clean CSV", figure, script / clean >= 2)
         else:
             report(n, "clean CSV", f"{clean:.2f} s; install pandas to time the baseline")
-        messy = _process_seconds("main.py", "fit", _write_messy(folder, n), "--json")
+        messy = process_seconds("main.py", "fit", _write_messy(folder, n), "--json")
         report(
             n, "messy CSV", f"{messy:.2f} s: {messy / clean:.1f}x the clean one", messy <= 3 * clean
         )

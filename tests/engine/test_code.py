@@ -3,7 +3,7 @@ import json
 import runpy
 import sys
 from dataclasses import replace
-from itertools import product
+from itertools import cycle, product
 from string import Formatter
 from unittest.mock import Mock
 
@@ -23,6 +23,7 @@ from engine.state.display import Display
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
 from engine.state.table_edits import rename
+from engine.table import Spec
 from engine.teaching.catalog import Catalog, templates
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import PRESETS, preset, sample
@@ -58,22 +59,28 @@ def run(text):
     return names
 
 
-def assert_matches(names, scene):
-    if scene.display.code_style == "sklearn":
-        scene = replace(scene, analysis=analyse(replace(scene.experiment, method="ols")))
-    score = scene.score
+def about(value, **within):
+    return None if value is None else pytest.approx(value, **within)
+
+
+def assert_matches(names, scene, rel=1e-6):
+    score = scene.analysis.best if scene.display.code_style == "sklearn" else scene.score
     weights = np.ravel(names["w" if "w" in names else "W"])
-    assert weights == pytest.approx(score.weights, rel=1e-6, abs=1e-20)
-    assert [names[name] or 0 for name in ("b", "mse", "mae", "r2")] == pytest.approx(
-        [score.intercept, score.mse, score.mae, score.r2 or 0], rel=1e-6, abs=1e-9
-    )
-    assert (names["r2"] is None) == (score.r2 is None)
-    assert names.get("test_mse", 0) == pytest.approx(scene.test_mse(score) or 0, rel=1e-6)
-    assert np.ravel(names["y_new"]) == pytest.approx([scene.prediction.y], rel=1e-6)
+    slack = rel * np.abs(score.weights).max() * scene.experiment.model.is_penalised
+    assert weights == pytest.approx(score.weights, rel=rel, abs=slack + 1e-20)
+    shown = {"mse": "mse", "mae": "mae", "r2": "r2"}
+    shown = {"loss": "log_loss", "accuracy": "accuracy"} if scene.experiment.classes else shown
+    for name, ours in (shown | {"b": "intercept"}).items():
+        assert names[name] == about(getattr(score, ours), rel=rel, abs=1e-9), name
+    loss = scene.experiment.loss
+    tested = names.get(f"test_{loss.measure.removeprefix('log_')}")
+    assert tested == about(scene.test_measure(score, loss), rel=rel)
+    expected = score.line.predict([scene.display.probe])
+    assert np.ravel(names["y_new"]) == pytest.approx(expected, rel=rel)
 
 
-def check(scene, say=EN):
-    assert_matches(run(script(scene, say)), scene)
+def check(scene, say=EN, rel=1e-6):
+    assert_matches(run(script(scene, say)), scene, rel)
 
 
 SHAPES = {
@@ -138,10 +145,91 @@ def test_the_threshold_stops_the_script_at_the_same_step(shape, optimizer):
     assert_matches(names, scene)
 
 
-@pytest.mark.parametrize("name", [name for name in PRESETS if PRESETS[name].group == "course"])
-def test_the_course_runs(name):
-    check(scene_of(preset(name)))
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_ready_made_runs(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    export_data("data.csv", scene := scene_of(preset(name)), EN)
+    # Thousands of Adam's steps enlarge any difference in rounding.
+    check(scene, rel=1e-2 if scene.experiment.descent.optimizer == "adam" else 1e-6)
     check(scene_of(preset(name), step=0))
+
+
+MODELS = {
+    "S-curve": sample("pass-or-fail"),
+    "two classes": sample("two-clouds"),
+    "wave": sample("ripple"),
+    "line": sample("one-outlier"),
+    "plane": SHAPES["plane"],
+    "curve": sample("few-on-a-curve").with_model(degree=5),
+}
+PENALTIES = {"none": 1, "ridge": 0.03, "lasso": 0.03}
+
+
+def variants(name):
+    penalties = ["none"] if name == "wave" else PENALTIES
+    for penalty, intercept in product(penalties, [True, False]):
+        settings = {"penalty": penalty, "strength": PENALTIES[penalty], "intercept": intercept}
+        yield MODELS[name].with_model(**settings, holdout=0.2 * intercept)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("name", MODELS)
+def test_the_best_fit_of_each_model(name, style):
+    for experiment in variants(name):
+        check(scene_of(experiment, style), KO, rel=1e-5)
+
+
+@pytest.mark.parametrize("strength", [1e-5, 1e-3, 0.1, 1e3])
+def test_the_lasso_on_a_curve_of_degree_nine(strength):
+    check(
+        scene_of(sample("few-on-a-curve").with_model(penalty="lasso", strength=strength)), rel=1e-5
+    )
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("name", MODELS)
+def test_descent_on_each_model(name, optimizer):
+    losses = cycle(["mse", "mae", "half-sse", "half-mse", "mae"])
+    for experiment, decay in product(variants(name), [0, 0.2]):
+        settings = {"optimizer": optimizer, "loss": next(losses), "decay": decay, "epochs": 30}
+        descending = replace(experiment, method="gd").with_descent(**settings, start="random")
+        check(scene_of(descending, step=25))
+
+
+@pytest.mark.parametrize("name", ["line", "plane", "wave"])
+def test_scikit_learn_finds_where_descent_on_mae_is_heading(name):
+    for experiment in variants(name):
+        descending = replace(experiment, method="gd").with_descent(loss="mae", epochs=1)
+        scene = scene_of(descending, "sklearn")
+        names, objective = run(script(scene, EN)), scene.analysis.objective
+        # MAE's floor can be flat, so the heights are compared and not the places.
+        theirs = objective.model.theta_of(Line.of(names["W"], names["b"]))
+        assert objective.value(theirs) == pytest.approx(objective.lowest_height, rel=1e-5)
+        assert objective.measure(theirs) == pytest.approx(names["mae"])
+
+
+def test_the_threshold_knows_the_corners_of_the_lasso():
+    experiment = replace(sample("study-and-coffee"), method="gd").with_descent(tol=0.01)
+    scene = scene_of(experiment.with_model(penalty="lasso", strength=9))
+    assert (scene.analysis.run.status, scene.score.weights[1]) == ("converged", 0)
+    assert run(script(scene, EN))["epoch"] == scene.analysis.run.steps
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("method", ["ols", "gd"])
+@pytest.mark.parametrize("model", [{"kind": "logistic"}, {"kind": "wave"}, {"penalty": "lasso"}])
+def test_each_group_has_the_same_model(model, method, style):
+    x, noise = np.random.default_rng(3).uniform(0, 6, (2, 60))
+    y = x + noise > 6 if model.get("kind") == "logistic" else np.sin(2 * x) + x / 9 + noise / 9
+    points = table(x, np.arange(60) % 2, y)
+    spec = Spec(x=(0,), y=2, colour=1, categories=(2,) * (y.dtype == bool))
+    experiment = replace(points, spec=spec, method=method).with_model(**model)
+    scene = scene_of(experiment.with_descent(epochs=5), style)
+    fits = run(script(scene, EN))["fits"]
+    assert len(fits) == 2
+    for group in scene.analysis.groups:
+        expected = *group.best.weights, group.best.intercept
+        assert np.hstack(fits[group.name]) == pytest.approx(expected, rel=1e-5)
 
 
 @pytest.mark.parametrize("intercept", [True, False])

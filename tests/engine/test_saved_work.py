@@ -128,6 +128,7 @@ EVERY_FIELD = Work(
         descending=True,
         locked=True,
         gallery=True,
+        clicked_class=0,
         filled="upper",
         lanes=True,
         how_sure=True,

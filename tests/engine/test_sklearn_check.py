@@ -28,23 +28,32 @@ CASES = {
     "timestamps": table(1.7e9 + 100 * A, A + NOISE),
     "degree 10 in years": table(2000 + 20 * A, np.sin(3 * A) + NOISE).with_model(degree=10),
     "too few for degree 9": sample("height-weight").with_model(degree=9),
+    **{name: preset(name) for name in ("classes-boundary", "wave-stuck", "overfit-ridge")},
+    **{name: preset(name) for name in ("diabetes-lasso", "mae-hops")},
 }
 
 
 @pytest.mark.parametrize("experiment", CASES.values(), ids=CASES)
-def test_scikit_learn_agrees_with_least_squares(experiment):
+def test_scikit_learn_agrees_with_the_best_fit(experiment):
     scene = Scene(analyse(experiment))
     theirs, ours = check_with_sklearn(scene), scene.analysis.best
     assert theirs.weights == pytest.approx(ours.weights, rel=1e-6, abs=0)
     assert theirs.intercept == pytest.approx(ours.intercept, rel=1e-6)
-    assert (theirs.mse, theirs.r2) == pytest.approx((ours.mse, ours.r2), rel=1e-6)
+    assert len(theirs.measures) == 2
+    for _, one, other in theirs.beside(scene, ours):
+        assert one == pytest.approx(other, rel=1e-6)
 
 
 def test_constant_y_has_no_r2():
-    assert check_with_sklearn(Scene(analyse(table(A, np.full(40, 0.1))))).r2 is None
+    assert check_with_sklearn(Scene(analyse(table(A, np.full(40, 0.1))))).measures["r2"] is None
 
 
 def test_no_fit_is_refused_with_its_reason():
     one_point = Experiment.of(Dataset.of([[1, 2]]))
     with pytest.raises(Refusal, match="one_point"):
         check_with_sklearn(Scene(analyse(one_point)))
+
+
+def test_separable_classes_have_nothing_to_check():
+    with pytest.raises(Refusal, match="separable"):
+        check_with_sklearn(Scene(analyse(preset("classes-for-ever"))))

@@ -27,7 +27,7 @@ LIMIT = limit_of(ROWS)
 
 
 def scene_at(experiment, step=0, **display):
-    view = {"viewport": fitted_viewport(experiment.data)} | display
+    view = {"viewport": fitted_viewport(experiment)} | display
     return Scene(analyse(experiment), Display(**view), step)
 
 

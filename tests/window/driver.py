@@ -214,6 +214,14 @@ class Driver:
         menu = "menu.presets" if PRESETS[name].group == "course" else "menu.model_data"
         self.choose("data_picker", self.kit.say(menu), self.kit.say(f"preset.{name}"))
 
+    def hold_out(self, percent):
+        if not self.workspace.experiment.model.holdout:
+            self.click("hold_out")
+        self.type("holdout", percent)
+
+    def shape(self, name):
+        self.choose("shape", self.kit.say(f"model.{name}"))
+
     def unfold(self, name):
         if str(self.control(name)["text"]).startswith("▸"):
             self.click(name)

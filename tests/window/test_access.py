@@ -44,7 +44,7 @@ def test_every_field_survives_whatever_is_typed(window):
     try_fields(window.root)
     open_everything(window)
     window.type("epochs.field", 5)
-    window.type("holdout", 20)
+    window.hold_out(20)
     window.choose("optimizer", "Mini-batch")
     try_fields(window.root)
     window.choose("optimizer", "Momentum")

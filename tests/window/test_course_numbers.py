@@ -189,7 +189,7 @@ def test_when_a_line_misleads(window):
     window.choose("data_picker", "Generate")
     window.choose(window.button("trend", window.dialog), "curve")
     window.click(window.button("Done", window.dialog))
-    window.type("holdout", 30)
+    window.hold_out(30)
     assert "Held out" in window.plot_texts()
     points = np.array(window.points)
     held = window.workspace.scene.is_held_out(np.arange(20))
@@ -203,6 +203,7 @@ def test_when_a_line_misleads(window):
         assert on_screen == shown([squares[~held].mean(), squares[held].mean()])
         return on_screen
 
+    window.shape("curve")
     window.choose("degree", "10")
     wiggly = errors(10)
     assert "Overfitting" in window.status

@@ -46,7 +46,7 @@ def test_the_screen_equals_a_full_draw(window):
     window.click("view.slice")
     put_through_its_paces()
     window.unfold("more_model")
-    window.type("holdout", 20)
+    window.hold_out(20)
     window.click("view.bowl")
     put_through_its_paces()
     window.sample("study-and-coffee")

@@ -48,7 +48,7 @@ def test_no_number_is_cut_at_any_text_size(launch, language):
 
     window = launch("--lang", language, size=(860, 610))
     open_everything(window)
-    window.type("holdout", 20)
+    window.hold_out(20)
     window.type("epochs", 12000)
     window.type("predict.0", "-123456789.123")
     window.key("Control-minus")

@@ -12,6 +12,7 @@ from tests.window.tour import controls
 
 _SETTINGS = (
     *("rate", "epochs", "standardize", "race", "pin", "loss", "optimizer", "degree", "holdout"),
+    *("shape", "penalty", "hold_out", "decay"),
     *("guess_w", "guess_b", "reveal", "descend_from_guess", "predict", "intercept"),
     *("residuals", "squares", "ols_line", "mean_line", "mae_line", "residual_plot"),
 )
@@ -26,12 +27,12 @@ def test_six_settings_at_most_until_a_fold_is_opened(window):
     for method in "ols", "mine", "gd":
         window.method(method)
         assert 0 < len(settings(window)) <= 6
-    assert settings(window) == ["rate", "epochs", "standardize", "race"]
-    # Two numbers with their Auto, the slider, the switch, Race and two folds.
-    assert len(controls(window.app.side.tab("settings"))) == 9
+    assert settings(window) == ["rate", "epochs", "standardize", "race", "shape"]
+    # The model, two numbers with their Auto, the slider, the switch, Race and two folds.
+    assert len(controls(window.app.side.tab("settings"))) == 10
     assert not window.shows("more_descent.changes") and not window.shows("more_model.changes")
     window.preset("coffee-random-start")
-    assert settings(window) == ["rate", "epochs", "standardize", "race"]
+    assert settings(window) == ["rate", "epochs", "standardize", "race", "shape"]
     assert "Start: Random" in window.text("more_descent.changes")
 
 
@@ -43,12 +44,15 @@ def test_a_closed_fold_names_what_was_changed_in_it(window):
     window.click("more_descent")
     assert window.text("more_descent.changes") == "● Adam"
     window.click("more_model")
-    window.choose("degree", "2")
+    window.click("hold_out")
     window.click("residuals")
     window.click("more_model")
-    assert window.text("more_model.changes") == "● Degree: 2 · Residuals hidden"
+    assert (
+        window.text("more_model.changes")
+        == f"● {window.kit.say('settings.holdout')}: 30 · Residuals hidden"
+    )
     window.click("more_model.changes")
-    assert window.shows("degree") and not window.shows("more_model.changes")
+    assert window.shows("holdout") and not window.shows("more_model.changes")
 
 
 def test_predicting_from_the_menu_opens_its_fold_and_the_panel(window):

@@ -75,7 +75,7 @@ def test_a_plot_s_tabs_are_whole_however_wide_tk_makes_them(launch, size):
     window = launch(size=size)
     window.preset("coffee-random-start")
     window.unfold("more_model")
-    window.type("holdout", 20)
+    window.hold_out(20)
     window.click("residual_plot")
     for tab in "data", "code", "settings":
         window.tab(tab)

@@ -40,7 +40,7 @@ def tour(window):
     say, root = window.kit.say, window.root
     yield root
     open_everything(window)
-    window.type("holdout", 20)
+    window.hold_out(20)
     window.click("residual_plot")
     window.click("race")
     window.click("end")

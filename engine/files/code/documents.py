@@ -6,16 +6,14 @@ from pathlib import Path
 import msgspec
 
 from engine.files.atomic import atomic_write, writing
-from engine.files.code.direct import formula, own_line, sklearn_fit
+from engine.files.code.figure import needs_font, plot
 from engine.files.code.groups import groups
 from engine.files.code.inference import inference, inference_imports
-from engine.files.code.loop import descent
+from engine.files.code.learning import learning, solver_imports
 from engine.files.code.plan import Lines, Plan, comment, quoted
 from engine.files.code.points import holdout, is_inline, points
-from engine.files.code.preparation import preparation, units
-from engine.files.code.results import needs_font, plot, prediction, scores
+from engine.files.code.results import prediction, scores, sklearn_metrics
 from engine.files.csv_export import data_csv
-from engine.maths.metrics import Score
 from engine.messages import Message
 from engine.progress import Progress, unwatched
 from engine.state.scene import Scene
@@ -28,20 +26,10 @@ def _imports(plan: Plan) -> Lines:
     lines = ["import matplotlib.pyplot as plt", "import numpy as np"]
     if needs_font(plan):
         lines += ["from matplotlib import font_manager"]
+    lines += solver_imports(plan)
     if plan.uses_sklearn:
-        lines += [
-            "from sklearn.linear_model import LinearRegression",
-            "from sklearn.metrics import mean_absolute_error, mean_squared_error, r2_score",
-        ]
+        lines += [f"from sklearn.metrics import {', '.join(sklearn_metrics(plan))}"]
     return lines + inference_imports(plan)
-
-
-def _learning(plan: Plan, score: Score) -> Lines:
-    if plan.uses_sklearn:
-        return sklearn_fit(plan)
-    if plan.run:
-        return descent(plan, plan.run)
-    return own_line(plan, score) if plan.scene.analysis.guesses else formula(plan)
 
 
 def _parts(scene: Scene, say: Catalog, csv_name: str, *, is_file: bool = False) -> list[str]:
@@ -58,9 +46,7 @@ def _parts(scene: Scene, say: Catalog, csv_name: str, *, is_file: bool = False) 
         imports,
         points(plan, csv_name, csv_path),
         holdout(plan),
-        preparation(plan),
-        _learning(plan, scene.score),
-        units(plan),
+        *learning(plan),
         scores(plan),
         prediction(plan),
         inference(plan),

@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from engine.files.code.direct import formula, sklearn_fit
+from engine.files.code.learning import learning, solver_imports
 from engine.files.code.plan import Lines, Plan, comment, indented, listing
-from engine.files.code.preparation import preparation, units
 from engine.files.code.terms import word
 from engine.maths.least_squares import Fit
-from engine.state.analysis import Analysis
+from engine.state.analysis import Analysis, best_objective
 from engine.state.scene import Scene
 
 
 def _function(plan: Plan, fit: Fit) -> str:
-    """The script's own way to the least-squares line, as it has to be for these points."""
+    """The script's own way to the best fit, as it has to be for these points."""
     solved = Analysis(replace(plan.scene.experiment, method="ols"), fit=fit)
+    solved = replace(solved, objective=best_objective(solved, fit))
     own = replace(plan, scene=Scene(solved, plan.scene.display), fit=fit)
-    steps = [*preparation(own), *(sklearn_fit if own.uses_sklearn else formula)(own), *units(own)]
-    body = [line for line in steps if line and not line.startswith("#")]
+    body = [line for part in learning(own) for line in part if line.strip()[:1] not in ("", "#")]
+    imports = [line for line in solver_imports(own) if line not in solver_imports(plan)]
     result = f"return {own.w.removesuffix('_z')}, b"
-    return "\n".join([f"def best_fit({own.x}, y):", *indented([*body, result])])
+    return "\n".join([*imports, f"def best_fit({own.x}, y):", *indented([*body, result])])
 
 
 def groups(plan: Plan) -> Lines:
@@ -33,13 +33,15 @@ def groups(plan: Plan) -> Lines:
         else:
             lines += comment(f"{group.name}: {plan.say.text(group.problem or '')}")
     lines += ["fits = {}"]
+    # Descent on one feature takes a plain list, where the solvers take a column.
+    x = plan.x + "[:, None]" * (plan.is_scalar and not plan.scene.analysis.task.is_plain)
     for function, names in alike.items():
         lines += [
             "",
             *function.splitlines(),
             "",
             *listing("for name in [", names, "]:"),
-            f"    fits[name] = best_fit({plan.x}[group == name], y[group == name])",
+            f"    fits[name] = best_fit({x}[group == name], y[group == name])",
             '    print(name, " W =", fits[name][0], " b =", fits[name][1])',
         ]
     return lines

@@ -11,18 +11,34 @@ def descent(plan: Plan, run: Run) -> Lines:
     optimizer, pairs = run.optimizer, names.items()
     memory = [[f"{kind}_{n}" for n in names.values()] for kind in optimizer.remembers]
     update = [line.format(theta=p, n=n, step=counter) for p, n in pairs for line in optimizer.code]
+    weights, bias = update[: len(optimizer.code)], update[len(optimizer.code) :]
+    loss = " + ".join(filter(None, [run.objective.loss.formula, plan.penalty.formula]))
     return [
-        *comment(
-            plan.say(f"optimizer.{run.descent.optimizer}.code", loss=run.objective.loss.formula)
-        ),
-        f"rate = {float(run.rate)!r}",
+        *comment(plan.say(f"optimizer.{run.descent.optimizer}.code", loss=loss)),
+        f"{'first_' * bool(run.descent.decay)}rate = {float(run.rate)!r}",
+        *[f"decay = {float(run.descent.decay)!r}"] * bool(run.descent.decay),
         *_length(plan, run, counter),
         *_start(plan, run),
         *optimizer.code_constants(),
         *(" = ".join([*variables, "0.0"]) for variables in memory),
         "",
         f"for {counter} in range({counter}s):",
-        *indented([*_derivatives(plan, run), *update]),
+        *indented([*_derivatives(plan, run), *_decay(run), *weights, *_shrink(plan, run), *bias]),
+    ]
+
+
+def _decay(run: Run) -> Lines:
+    return ["rate = first_rate / (1 + decay * epoch)"] * bool(run.descent.decay)
+
+
+def _shrink(plan: Plan, run: Run) -> Lines:
+    if plan.penalty.is_smooth:
+        return []
+    gain = run.optimizer.gain_code.format(n=plan.w[0])
+    return [
+        *plan.note("soft_threshold"),
+        f"pull = rate * strength{run.objective.loss.times_code}{gain}",
+        f"{plan.w} = {plan.penalty.shrink_code.format(w=plan.w)}",
     ]
 
 
@@ -58,18 +74,36 @@ def _start(plan: Plan, run: Run) -> Lines:
 
 def _gradient(plan: Plan, run: Run, rows: str = "") -> Lines:
     inputs, loss = plan.inputs + rows, run.objective.loss
-    of_weights = f"d{plan.w[0]} = {loss.code(inputs, is_matrix=not plan.is_scalar)}"
-    of_intercept = [f"db = {loss.code('')}"] * plan.fit.has_intercept
-    return [f"error = {plan.line(inputs)} - y{rows}", of_weights, *of_intercept]
+    line, model, slope = plan.line(inputs), plan.model, "slope" * bool(plan.model.slope_code)
+    of_weights = loss.code(inputs, slope=slope, is_matrix=not plan.is_scalar)
+    if pull := plan.penalty.gradient_code.format(w=plan.w):
+        of_weights += f" + {pull}{loss.times_code}"
+    return [
+        f"error = {model.code.format(z=line)} - y{rows}",
+        *[f"slope = {model.slope_code.format(z=line)}"] * bool(slope),
+        f"d{plan.w[0]} = {of_weights}",
+        *[f"db = {loss.code('', slope=slope)}"] * plan.fit.has_intercept,
+    ]
+
+
+def _threshold(plan: Plan, run: Run) -> Lines:
+    lines, slopes = plan.note("threshold"), f"d{plan.w[0]}"
+    if not plan.penalty.is_smooth:
+        at_zero = plan.penalty.shrink_code.format(w=slopes)
+        lines += [
+            f"pull = strength{run.objective.loss.times_code}",
+            f"at_zero = {at_zero}",
+            f"slopes = np.where({plan.w} == 0, at_zero, {slopes} + pull * np.sign({plan.w}))",
+        ]
+        slopes = "slopes"
+    sizes = [f"abs({slopes})" + ".max()" * (not plan.is_scalar)]
+    sizes += ["abs(db)"] * plan.fit.has_intercept
+    flat = " and ".join(f"{size} < threshold" for size in sizes)
+    return [*lines, f"if {flat}:", "    break"]
 
 
 def _derivatives(plan: Plan, run: Run) -> Lines:
-    lines = _gradient(plan, run)
-    if run.descent.tol:
-        sizes = ["abs(dw)" if plan.is_scalar else "abs(dW).max()"]
-        sizes += ["abs(db)"] * plan.fit.has_intercept
-        flat = " and ".join(f"{size} < threshold" for size in sizes)
-        lines += [*plan.note("threshold"), f"if {flat}:", "    break"]
+    lines = _gradient(plan, run) + (_threshold(plan, run) if run.descent.tol else [])
     if run.steps_per_epoch == 1:
         return lines
     return [

@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from engine.maths.landscape import Landscape
 from engine.maths.least_squares import Fit
+from engine.maths.models import Linear
+from engine.maths.penalties import NO_PENALTY, Penalty
 from engine.maths.runs import Run
 from engine.state.scene import Scene
 from engine.teaching.catalog import Catalog
@@ -15,6 +18,7 @@ from engine.teaching.catalog import Catalog
 Lines = list[str]
 WIDTH = 72
 _WELL_CONDITIONED = 1e5  # LinearRegression drops directions a million times weaker than the first
+_EASY = 100  # a solver that takes steps wants its directions far more alike
 
 
 def comment(text: str) -> Lines:
@@ -65,25 +69,51 @@ class Plan:
         return None if self.uses_sklearn else self.scene.analysis.run
 
     @property
+    def objective(self) -> Landscape | None:
+        """What the script minimises, unless it just solves least squares."""
+        found = self.scene.analysis.objective
+        return found if found and (self.run or not found.is_least_squares) else None
+
+    @property
+    def model(self) -> type[Linear]:
+        return self.scene.experiment.model.function
+
+    @property
+    def penalty(self) -> Penalty:
+        return self.objective.penalty if self.objective else NO_PENALTY
+
+    @property
+    def has_estimator(self) -> bool:
+        """scikit-learn has none for a loss with many valleys."""
+        return self.uses_sklearn and self.model.is_convex
+
+    @property
+    def keeps_units(self) -> bool:
+        """Whether the answer depends on how x is scaled."""
+        return bool(self.run or self.penalty.strength)
+
+    @property
     def degree(self) -> int:
         return self.fit.line.basis.degree
 
     @property
     def is_scalar(self) -> bool:
         """Whether x is a plain list of numbers, and w a single one."""
-        return self.scene.experiment.is_straight and not self.uses_sklearn
+        is_simple = self.run or not (self.objective or self.uses_sklearn)
+        return self.scene.experiment.has_one_weight and bool(is_simple)
 
     @cached_property
     def is_scaled(self) -> bool:
         """Descent scales when told to, and a solver when it would otherwise lose digits."""
-        if self.run:
-            return self.run.objective.standardized
-        if self.scene.experiment.is_straight:
+        if self.objective and self.keeps_units:
+            return self.objective.standardized
+        if self.scene.experiment.has_one_weight and not self.objective:
             return False
+        most = _EASY if self.objective else _WELL_CONDITIONED
         with np.errstate(all="ignore"):
             terms = self.fit.reduction.terms(self.fit.line.basis.raw)
             terms = terms if self.fit.has_intercept else terms[:, 1:]
-            plain = np.isfinite(terms).all() and np.linalg.cond(terms) < _WELL_CONDITIONED
+            plain = np.isfinite(terms).all() and np.linalg.cond(terms) < most
         return bool(self.fit.tied_terms) or not plain
 
     @property
@@ -114,4 +144,8 @@ class Plan:
 
     def prediction(self, x: str) -> str:
         inputs = f"prepare({x})" if self.is_prepared else x
-        return f"model.predict({inputs})" if self.uses_sklearn else self.line(inputs)
+        if not self.has_estimator:
+            return self.model.code.format(z=self.line(inputs))
+        if self.model.classifies:
+            return f"model.predict_proba({inputs})[:, 1]"
+        return f"model.predict({inputs})"

@@ -10,13 +10,13 @@ _DELICATE = 1e-10  # as the cutoff of a curve whose weakest direction is 1e-4 of
 def _evens_powers(plan: Plan) -> bool:
     """Where the data hardly decides the curve, this picks the one that the engine picks."""
     is_delicate = plan.fit.tied_terms or plan.fit.cutoff < _DELICATE
-    return plan.degree > 1 and bool(is_delicate) and plan.is_scaled and not plan.run
+    return plan.degree > 1 and bool(is_delicate) and plan.is_scaled and not plan.objective
 
 
 def _factors_out_x(plan: Plan) -> bool:
     """A curve through a far-off origin is x times a curve in centred x, or it loses digits."""
     data = plan.fit.data
-    solved = plan.is_scaled and plan.degree > 1 and not (plan.run or plan.fit.has_intercept)
+    solved = plan.is_scaled and plan.degree > 1 and not (plan.objective or plan.fit.has_intercept)
     return solved and not data.low[0] <= 0 <= data.high[0]
 
 
@@ -29,7 +29,8 @@ def preparation(plan: Plan) -> Lines:
         return []
     lines, terms, x = [], plan.x, plan.x
     if plan.is_scaled:
-        lines += [*plan.note("standardize" if plan.run else "scale"), *_scales(plan)]
+        why = "even_penalty" if plan.penalty.strength else "standardize" if plan.run else "scale"
+        lines += [*plan.note(why), *_scales(plan)]
         terms = f"({x} - mean) / spread" if _is_centred(plan) else f"{x} / spread"
     if _factors_out_x(plan):
         lines += [*plan.note("powers_through_origin"), f"powers = np.arange({plan.degree})"]
@@ -51,7 +52,7 @@ def _scales(plan: Plan) -> Lines:
     constant = fit.data.low[:-1] == fit.data.high[:-1]
     if _evens_powers(plan):
         mean = number(fit.line.basis.centre[0])
-    if not (_is_centred(plan) or plan.run):  # with no centring, it is the size that matters
+    if not (_is_centred(plan) or plan.keeps_units):  # with no centring, it is the size that matters
         spread = f"np.sqrt(np.mean({x} ** 2{axis and ', '}{axis}))"
         constant &= fit.data.low[:-1] == 0
     if constant.all():
@@ -69,7 +70,7 @@ def units(plan: Plan) -> Lines:
     has_intercept, w = plan.fit.has_intercept, plan.w.removesuffix("_z")
     no_intercept = [*plan.note("no_intercept"), "b = 0.0"]
     if not plan.is_scaled:
-        return [] if has_intercept or plan.uses_sklearn else no_intercept
+        return [] if has_intercept or plan.has_estimator else no_intercept
     lines, weights = plan.note("units"), plan.w + " / sizes" * _evens_powers(plan)
     z = "z = np.polynomial.Polynomial([-mean / spread, 1 / spread])"
     if _factors_out_x(plan):
@@ -88,8 +89,9 @@ def units(plan: Plan) -> Lines:
             *no_intercept,
         ]
     if plan.degree == 1:
-        product = "*" if plan.is_scalar else "@"
-        return [*lines, f"{w} = {weights} / spread", f"b = b_z - {w} {product} mean"]
+        product = "@" if plan.fit.data.d > 1 else "*"
+        first = "[0]" * (plan.fit.data.d == 1 and not plan.is_scalar)
+        return [*lines, f"{w} = {weights} / spread", f"b = b_z - {w}{first} {product} mean"]
     return [
         *lines,
         z,

@@ -1,8 +1,6 @@
 """The engine and the command line."""
 
 import importlib.util
-import subprocess
-import sys
 from dataclasses import replace
 from functools import partial
 from itertools import cycle

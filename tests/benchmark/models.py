@@ -25,9 +25,9 @@ FITS = {
 }
 RUNS = {  # features, and options
     "classes": (1, "--model logistic"),
-    "classes on a plane": (2, "--model logistic"),
+    "two features": (2, "--model logistic"),
     "wave": (1, "--model wave"),
-    "lasso": (2, "--penalty lasso --strength 0.1"),
+    "lasso": (1, "--penalty lasso --strength 0.1"),
     "MAE": (1, "--loss mae"),
 }
 
@@ -90,8 +90,10 @@ def in_a_window(folder, n):
         report(n, f"{name}, playing", figure, fps >= 55 if n <= 100_000 else None)
         window.settle()
         if n <= 1000:
-            report(n, f"{name}, map follows a drag", f"{(fps := _drag(window)):.0f} fps", fps >= 30)
-        block, whole = longest_block(window, lambda w=window.workspace: w.edit(w.experiment.with_descent(start="random")))
+            report(n, f"{name}, map in a drag", f"{(fps := _drag(window)):.0f} fps", fps >= 30)
+        block, whole = longest_block(
+            window, lambda w=window.workspace: w.edit(w.experiment.with_descent(start="random"))
+        )
         figure = f"blocks {1000 * block:.0f} ms; takes {whole:.2f} s"
         report(n, f"{name}, a new run", figure, block <= 0.1)
         window.close()

@@ -26,9 +26,11 @@ def test_every_field_survives_whatever_is_typed(window):
             if (label := field.master.winfo_children()[0]["text"]) in tried:
                 continue
             tried.add(label)
-            good = field.get()
+            good, held_out = field.get(), window.workspace.experiment.model.holdout
             for text in "words", "1e999", "-3", "1e99", "1e-5", "0,01", "":
                 before = field.get()
+                if not field.winfo_viewable():  # a share of nothing takes its own field away
+                    window.hold_out(100 * held_out)
                 window.workspace.notice.clear()
                 window.type(field, text)
                 if window.workspace.notice.is_refusal and window.workspace.notice.sentences:
@@ -37,6 +39,8 @@ def test_every_field_survives_whatever_is_typed(window):
                 elif text and field.get():
                     assert number(field.get()) == pytest.approx(float(text.replace(",", ".")))
                 assert not re.search(r"\b(nan|inf)\b", " ".join(window.texts())), (label, text)
+            if not field.winfo_viewable():
+                window.hold_out(100 * held_out)
             window.type(field, good)
 
     window.sample("study-hours")
@@ -54,7 +58,7 @@ def test_every_field_survives_whatever_is_typed(window):
         window.menu(*menu)
         try_fields(window.dialog)
         window.dialog.close()
-    assert len(tried) == 19
+    assert len(tried) == 20
 
 
 def test_a_value_applies_without_enter(window):

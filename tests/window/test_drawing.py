@@ -74,6 +74,14 @@ def test_the_screen_equals_a_full_draw(window):
     window.click("gallery")
     window.choose("pick.x.0", window.kit.say("column.species.name"))
     put_through_its_paces()
+    window.preset("classes-boundary")
+    put_through_its_paces()
+    window.preset("overfit-ridge")
+    compare("a penalty")
+    window.sample("diabetes")
+    window.shape("logistic")
+    window.method("gd")
+    put_through_its_paces()
     assert compared == set(PLOTS)
 
 

@@ -8,9 +8,8 @@ import ttkbootstrap as ttk
 from engine.teaching.equation import equation
 from gui.actions.columns import Columns
 from gui.kit import Kit
-from gui.panels.coefficient_table import CoefficientTable, shows_table
-
 from gui.panels.class_picker import ClassPicker
+from gui.panels.coefficient_table import CoefficientTable, shows_table
 from gui.panels.column_pickers import ColumnPickers, has_pickers
 from gui.panels.pair_pickers import PairPickers
 from gui.panels.pins import PinTable

@@ -15,6 +15,7 @@ _AT_ONCE_SECONDS = 0.035  # work that outlasts this starts again in the worker
 _WORTH_FINISHING_SECONDS = 0.25  # so that a long drag still shows results on the way
 _FIRST_STEPS_SECONDS = 0.008  # spent on a run before it is shown; the worker takes the rest
 _NEWS_SECONDS = 0.2  # between showings of a run that is still being computed
+_RESTING_SECONDS = 0.06  # with no move, and a dragging hand has come to rest
 
 
 def _hurry(seconds: float) -> Progress:
@@ -60,7 +61,14 @@ class Analyst:
         with suppress(Cancelled):
             analysis.compute(_hurry(_FIRST_STEPS_SECONDS), self._workspace.playhead.position + 1)
         self._workspace.accept(analysis)
-        if analysis.unfinished:
+        self._clock.cancel(self._take_steps)
+        if self._workspace.history.held and analysis.computed_step > self._workspace.playhead.position:
+            self._clock.after(_RESTING_SECONDS, self._take_steps)  # the next move would waste them
+        else:
+            self._take_steps()
+
+    def _take_steps(self) -> None:
+        if (analysis := self._workspace.analysis).unfinished and self._workspace.is_analysed:
             self._worker.start("steps", analysis.compute, lambda _: self._show_new_steps())
             self._clock.after(_NEWS_SECONDS, self._show_new_steps)
 

@@ -9,6 +9,7 @@ from gui.widgets.plot_view import PlotView
 
 _WIDGET_SECONDS = 1 / 10  # while a run plays, numbers change no faster than they can be read
 _BUDGET_SECONDS = 0.03  # past this, side plots wait a turn so that events are heard
+_DRAG_SHARE = 6  # in a drag, widgets get one part in so many of the time
 _LONGEST_TICK = 0.25
 
 
@@ -17,9 +18,9 @@ class Renderer:
         self, kit: Kit, views: Sequence[PlotView], watchers: Sequence[Callable[[], None]]
     ) -> None:
         self._kit, self._views, self._watchers = kit, views, watchers
-        self._changed, self._plot_went_first = True, True
+        self._changed = True
         self._ticked: float | None = None
-        self._refreshed = self._next_frame = 0.0
+        self._refreshed = self._next_frame = self._widgets_due = 0.0
         self._turn = 0
         self._waiting: PlotView | None = None
         kit.workspace.on_change = self.request
@@ -47,22 +48,25 @@ class Renderer:
                 self._next_frame = max(self._next_frame + FRAME_SECONDS, now + FRAME_SECONDS / 3)
             kit.clock.after(self._next_frame - time.perf_counter(), self.frame)
 
-        if self._changed and not playing and not self._plot_went_first:
+        if self._changed and not playing:
             # The plot is under the hand, so it is painted before the widgets are even asked.
-            self._plot_went_first = True
-            kit.clock.after(0, self.frame)
             self._views[0].render(workspace.scene)
-            return
-        self._plot_went_first = False
+            kit.root.update_idletasks()
         stale = playing != was_playing or (playing and now - self._refreshed > _WIDGET_SECONDS)
         undisturbed = playing and not self._changed
-        if self._changed or stale:
-            self._changed, self._refreshed = False, now
-            for watch in self._watchers:
-                watch()
-            kit.refresh()
-            kit.root.update_idletasks()  # so that no plot is drawn at a size that it has lost
+        if workspace.history.held and self._changed and now < self._widgets_due:
+            kit.clock.after(self._widgets_due - now, self.frame)
+        elif self._changed or stale:
+            self._refresh(now)
         self._draw(now + _BUDGET_SECONDS, in_turns=undisturbed)
+
+    def _refresh(self, now: float) -> None:
+        self._changed, self._refreshed, began = False, now, time.perf_counter()
+        for watch in self._watchers:
+            watch()
+        self._kit.refresh()
+        self._kit.root.update_idletasks()  # so that no plot is drawn at a size that it has lost
+        self._widgets_due = began + min(_DRAG_SHARE * (time.perf_counter() - began), _WIDGET_SECONDS)
 
     def _draw(self, deadline: float, *, in_turns: bool) -> None:
         """The main plot every time. A side plot that has had to wait goes first, however late."""

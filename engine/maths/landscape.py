@@ -12,6 +12,7 @@ from engine.maths.bowl import Bowl
 from engine.maths.dataset import Array, Dataset
 from engine.maths.least_squares import Fit
 from engine.maths.line import Basis, Line
+from engine.maths.mae_line import least_absolute
 from engine.maths.metrics import Score
 from engine.maths.newton import expand, lowest
 from engine.maths.objective import Objective
@@ -103,6 +104,9 @@ class Landscape(Objective):
         return float(self.measure(self.minimum) + self.cost(self.minimum))
 
     def _solution(self, progress: Progress) -> tuple[Line, bool]:
+        is_straight = self.model.is_linear and self.model.basis.size == 2
+        if self.loss.has_corners and is_straight and self.weights.start and not self.penalty.strength:
+            return least_absolute(self.fit, progress), True  # far quicker, and the very same line
         # With no penalty the units make no difference, and these lose the fewest digits.
         basis = self.model.basis if self.penalty.strength else units(self.fit, True)
         model, found = replace(self.model, basis=basis), []

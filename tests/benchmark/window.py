@@ -55,7 +55,7 @@ def longest_block(window, action):
 
     def beat():
         beats.append(time.perf_counter())
-        done = window.app.renderer.is_current and set(window.kit.worker.jobs) <= {"keep"}
+        done = window.is_settled
         window.root.quit() if done and len(beats) > 4 else window.root.after(3, beat)
 
     window.kit.attempt(action)

@@ -14,6 +14,7 @@ from engine.state.analysis import analyse
 from engine.state.display import Viewport
 from engine.state.experiment import Experiment
 from engine.state.scene import Scene
+from engine.teaching.catalog import Catalog
 from engine.teaching.comparison import comparison
 from engine.teaching.diagnosis import diagnose
 from engine.teaching.generator import Recipe, generate
@@ -109,7 +110,7 @@ def test_the_table_of_pins_has_each_runs_own_numbers_and_loses_only_the_one_unpi
     rows, pins = cloud(1), tuple(Descent(rate=rate) for rate in (0.002, 0.003, 0.004))
     experiment = edits.unpin(replace(descending(rows, rate=0.001), pinned_runs=pins), 1)
     header, *table = comparison(scene_of(experiment, 3))
-    assert header[1:4] == ["W", "b", "MSE"]
+    assert [*map(Catalog("en").text, header[1:4])] == ["W", "b", "MSE"]
     terms, y = descent_terms(rows), rows[:, -1]
     for row, rate in zip(table, (0.001, 0.002, 0.004), strict=True):
         b, w = plain_loop(terms, y, [0, 0], Descent(), rate, 3)[0][-1]

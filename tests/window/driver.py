@@ -88,7 +88,12 @@ class Driver:
 
     def settle(self):
         """Until all that was asked for is on screen. A run that is playing goes on."""
-        self.wait(lambda: self.app.renderer.is_current and set(self.kit.worker.jobs) <= {"keep"})
+        self.wait(lambda: self.is_settled)
+
+    @property
+    def is_settled(self):
+        is_working = set(self.kit.worker.jobs) - {"keep"} or self.workspace.analysis.unfinished
+        return self.app.renderer.is_current and not is_working
 
     # The mouse and the keys
 

@@ -56,6 +56,8 @@ def test_the_screen_equals_a_full_draw(window):
     window.click("view.lower_map")
     put_through_its_paces()
     window.workspace.load(generate(Recipe()))
+    window.method("ols")
+    window.unfold("how_sure")
     for name in "confidence_band", "influence", "resample":
         window.click(name)
     put_through_its_paces()

@@ -35,9 +35,12 @@ def _is_far(value: float, others: Array, *, repeated: bool) -> bool:
     gap, reach = max(others[0] - value, value - others[-1]), others[-1] - others[0]
     if _is_written_like_a_code(value) and (repeated or not -9 < value < 777):
         return gap > reach or value < -9 < 0 <= others[0]
+    if gap <= reach / 2:
+        return False
     positive = others[others > 0]
-    steps = positive[1:] / positive[:-1]
-    next_dose = value > others[-1] > 0 and value / others[-1] <= 2 * steps.max(initial=0)
+    with np.errstate(over="ignore"):
+        steps = positive[1:] / positive[:-1]
+        next_dose = value > others[-1] > 0 and value / others[-1] <= 2 * steps.max(initial=0)
     if abs(value) >= 1e20 and gap > 1e10 * reach:  # a float's limit, or a fill value such as 1e20
         return not next_dose
     lone_negative = value < 0 < others[0] and len(others) > 5 and gap > reach / 2
@@ -59,7 +62,8 @@ def suspects(values: Array, named: Collection[float] = ()) -> Iterator[float]:
     outer = list(dict.fromkeys([*distinct[:_ENDS].tolist(), *distinct[-_ENDS:].tolist()]))
     codes = [value for value in outer if _is_written_like_a_code(value)]
     for value in outer:
-        others = distinct[~np.isin(distinct, [value, *codes])]
+        others = np.delete(distinct, distinct.searchsorted([value, *codes]))
         is_named = value in named and len(others) > 0 and not others[0] < value < others[-1]
-        if is_named or _is_far(value, others, repeated=bool((values == value).sum() > 1)):
+        repeated = values.searchsorted(value, "right") - values.searchsorted(value) > 1
+        if is_named or _is_far(value, others, repeated=bool(repeated)):
             yield value

@@ -62,7 +62,10 @@ class Analyst:
             analysis.compute(_hurry(_FIRST_STEPS_SECONDS), self._workspace.playhead.position + 1)
         self._workspace.accept(analysis)
         self._clock.cancel(self._take_steps)
-        if self._workspace.history.held and analysis.computed_step > self._workspace.playhead.position:
+        if (
+            self._workspace.history.held
+            and analysis.computed_step > self._workspace.playhead.position
+        ):
             self._clock.after(_RESTING_SECONDS, self._take_steps)  # the next move would waste them
         else:
             self._take_steps()

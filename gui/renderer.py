@@ -66,7 +66,9 @@ class Renderer:
             watch()
         self._kit.refresh()
         self._kit.root.update_idletasks()  # so that no plot is drawn at a size that it has lost
-        self._widgets_due = began + min(_DRAG_SHARE * (time.perf_counter() - began), _WIDGET_SECONDS)
+        self._widgets_due = began + min(
+            _DRAG_SHARE * (time.perf_counter() - began), _WIDGET_SECONDS
+        )
 
     def _draw(self, deadline: float, *, in_turns: bool) -> None:
         """The main plot every time. A side plot that has had to wait goes first, however late."""

@@ -105,7 +105,12 @@ class Landscape(Objective):
 
     def _solution(self, progress: Progress) -> tuple[Line, bool]:
         is_straight = self.model.is_linear and self.model.basis.size == 2
-        if self.loss.has_corners and is_straight and self.weights.start and not self.penalty.strength:
+        if (
+            self.loss.has_corners
+            and is_straight
+            and self.weights.start
+            and not self.penalty.strength
+        ):
             return least_absolute(self.fit, progress), True  # far quicker, and the very same line
         # With no penalty the units make no difference, and these lose the fewest digits.
         basis = self.model.basis if self.penalty.strength else units(self.fit, True)

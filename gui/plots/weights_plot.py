@@ -52,7 +52,12 @@ class WeightsPlot(FlatPlot):
         marks = Axis(low, self._longest).marks(width - 90 - _NUMBERS, across=True)
         top = 0.6 + 13 * count / room
         self.set_frame(
-            Axis(low, high, self.say("plot.weight"), tuple(marks)),
+            Axis(
+                low,
+                high,
+                self.say("plot.weight_in_z" if scene.experiment.classes else "plot.weight"),
+                tuple(marks),
+            ),
             Axis(0.4 - count, top, ticks=tuple((-row, names[row]) for row in self._named)),
         )
         self.place(self._zero, [[0, self.y.low], [0, self.y.high]])

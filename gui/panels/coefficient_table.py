@@ -13,8 +13,8 @@ from engine.teaching.coefficients import COLUMNS
 from gui.kit import Kit
 from gui.widgets.scrolling import Scrolling
 
-_MOST_OF_HEIGHT = 0.45
-_HEADINGS, _ROW = 58, 46  # pixels at the usual text size
+_MOST_OF_HEIGHT = 0.4
+_HEADINGS, _ROW = 66, 46  # pixels at the usual text size
 _TIPS = {"value": "estimate", "error": "standard_error", "interval": "confidence_interval"}
 
 
@@ -46,6 +46,7 @@ class CoefficientTable(ttk.Frame):
             kit.controls[name].grid(row=1, column=column, padx=(kit.gap(4), 0))
         close = kit.button(self, lambda: "✕", partial(kit.commands.run, "coefficients"), **small)
         kit.tip(close, "tip.close_coefficients").grid(row=1, column=3, padx=kit.gap(4))
+        kit.shown_if(close, lambda: kit.workspace.lesson.shows("coefficients"))
         self.page = Scrolling(kit, self)
         self.page.grid(row=2, column=0, columnspan=4, sticky="nsew")
         self._rows = ttk.Frame(self.page.body)

@@ -1,11 +1,12 @@
 """Beside the fan: the histogram that the draws' slopes drop into, and fresh samples' intervals."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from matplotlib.patches import Polygon
 
-from engine.maths.dataset import Array
+from engine.maths.dataset import Array, Indices
 from engine.maths.draws import FreshSamples
 from engine.state import uncertainty
 from engine.state.scene import Scene
@@ -54,9 +55,6 @@ class SlopesPlot(FlatPlot):
         self.formula, self.middle = (self.add_line(moving, **s) for s in self._styles.values())
         ball = {"marker": "o", "markersize": 9, "markeredgecolor": palette.background}
         self.latest = self.add_line(moving, color=palette.draws, **ball)
-        corner = {"transform": self.axes.transAxes, "ha": "right", "color": palette.muted}
-        self._gone = self.add_live_text(moving, 8.5, **corner)
-        self._axis = Axis(0, 1)
 
     def update(self, scene: Scene) -> None:
         pile = uncertainty.pile(scene)
@@ -64,7 +62,12 @@ class SlopesPlot(FlatPlot):
         is_fresh, across = pile.draws.truth is not None, _across(self, scene, pile)
         edges = np.linspace(across.low, across.high, _BINS + 1)
         top = next(top for top in _TOPS if top >= pile.counts(edges).max())
-        marks = tuple((float(k), str(k)) for k in range(0, top + 1, top // 5))
+        if gone := len(pile.known) - int(pile.counts(edges).sum()):
+            across = replace(
+                across, label=f"{across.label}  ·  {self.say('plot.out_of_view', count=gone)}"
+            )
+        is_tall = self.size[1] > 170
+        marks = tuple((float(k), str(k)) for k in range(0, top + 1, top // 5 if is_tall else top))
         aim = self.look.line("truth" if is_fresh else "ols")
         legend = {"truth": aim} if is_fresh else {"formula": self._styles["formula"]}
         legend["middle"] = self._styles["middle"]
@@ -83,10 +86,10 @@ class SlopesPlot(FlatPlot):
         )
         self.place(self.middle, [[x, 1.08 * top] for x in pile.middle or ()])
         self.place(self.latest, self._falling(pile, edges, counts, scene.glide))
-        gone = len(pile.known) - int(pile.counts(edges).sum())
-        self.write(self._gone, self.say("plot.out_of_view", count=gone) * bool(gone), (0.99, 0.74))
 
-    def _falling(self, pile: Pile, edges: Array, counts: Any, glide: float) -> list[float] | None:
+    def _falling(
+        self, pile: Pile, edges: Array, counts: Indices, glide: float
+    ) -> list[float] | None:
         """The latest draw, on its way down to the top of its bar."""
         if not (len(pile.weights) and edges[0] <= (latest := pile.weights[-1]) < edges[-1]):
             return None

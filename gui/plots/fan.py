@@ -20,7 +20,7 @@ _CURVE_POINTS = 81
 
 def strength(draw: int) -> float:
     """The first lines can be told apart; a thousand at that strength would be one blot."""
-    return min(max(1.6 * draw**-0.7, 0.03), 0.45)
+    return min(max(1.6 * draw**-0.7, 0.02), 0.45)
 
 
 class Fan(Artist):

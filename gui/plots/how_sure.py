@@ -30,9 +30,8 @@ class Band:
     def __init__(self, plot: Plot, name: str) -> None:
         self._plot, ink = plot, plot.palette.ols
         self.style = {"color": ink, **_STYLES[name]}
-        is_filled = name == "confidence"
+        self._is_filled = is_filled = name == "confidence"
         self._fill = Polygon(np.zeros((3, 2)), facecolor=(ink, 0.16), lw=0, visible=False)
-        self._is_filled = is_filled
         plot.add(plot.moving, self._fill)
         self.edges = plot.add_line(plot.moving, **self.style)
         whisker = {"linewidth": 4 if is_filled else 1.4, "solid_capstyle": "butt"}

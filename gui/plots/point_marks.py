@@ -42,7 +42,8 @@ class Taken:
             self.rings.set(markersize=size, markeredgewidth=1.8 if is_sparse else 1)
         counted = is_sparse & (times > 1) & ((plot.low < places) & (places < plot.high)).all(axis=1)
         while len(self.times) < counted.sum():
-            style = {"color": plot.palette.draws, "weight": "bold", "ha": "center"}
+            plate = {"facecolor": plot.palette.background, "lw": 0, "alpha": 0.8, "pad": 0.5}
+            style = {"color": plot.palette.draws, "weight": "bold", "ha": "center", "plate": plate}
             self.times.append(plot.add_text(plot.moving, 9, **style))
         above = plot.from_pixels(np.add(plot.to_pixels(places[counted]), [0, plot.figure.dpi / 7]))
         for label, count, place in zip(self.times, times[counted], above.tolist(), strict=False):
@@ -70,7 +71,9 @@ class InfluenceDiscs:
             plot.add(plot.moving, self.discs).set_transform(IdentityTransform())
             plot.put_over(plot.moving, self.discs, self._under)
         widest = max(distances[np.isfinite(distances)].max(initial=0), _NOTABLE / scene.data.n)
-        across = _WIDEST * np.sqrt(np.minimum(distances / widest, 1))
+        across = min(_WIDEST, max(plot.size[1] / 7, 20)) * np.sqrt(
+            np.minimum(distances / widest, 1)
+        )
         seen = across > _UNSEEN
         self.discs.set_sizes(np.pi / 4 * across[seen] ** 2)
         self.discs.set_offsets(plot.within_reach(places_of(points[seen])))

@@ -7,12 +7,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import headless, models, tables
+from tests.benchmark import headless, models, tables, uncertainty
 from tests.benchmark.common import SIZES, write_points
 from tests.window.screen import use_virtual_screen
 
 IN_A_WINDOW = ("start", "play", "first_step", "race", "events", "blocking", "memory")
-PARTS = ("engine", "fit", "reading", "table", "models", "fit_models", *IN_A_WINDOW)
+PARTS = ("engine", "fit", "reading", "table", "models", "fit_models", "uncertainty", *IN_A_WINDOW)
 
 
 def in_new_process(folder, *words, module="window"):
@@ -52,6 +52,10 @@ def main():
             elif part == "table":
                 for n in (n for n in files if n > 5):
                     in_new_process(folder, tables.write_table(folder, n), n, module="tables")
+            elif part == "uncertainty":
+                for n, path in files.items():
+                    uncertainty.command_line(path, n)
+                    in_new_process(folder, path, n, module="uncertainty")
             else:
                 once = {"start": [min(files)], "soak": [max(files)]}
                 for n in once.get(part, files):

@@ -197,57 +197,63 @@ def race(path, n):
         report(n, f"four lanes, {what}", f"{fps:.0f} fps, {cpu:.1f} ms CPU a frame", fps >= 55)
 
 
+def until_shown(window):
+    """A long run may go on being computed."""
+    window.wait(lambda: window.workspace.is_analysed and window.app.renderer.is_current)
+
+
+def to_pixels(window, widget, sequence, x, y):
+    """Until the X server has the data plot's new pixels, and then until all else is done."""
+    main = window.view()
+    frames, began = main.frames, time.perf_counter()
+    window.send(widget, sequence, x, y)
+    while not window.workspace.is_analysed:
+        frames = main.frames
+        window.root.tk.dooneevent()
+    while main.frames == frames and not window.app.renderer.is_current:
+        window.root.tk.dooneevent()
+    window.root.update_idletasks()
+    window.root.winfo_pointerx()
+    first = time.perf_counter() - began
+    until_shown(window)
+    return first, time.perf_counter() - began
+
+
+def dragged(window, widget, stops):
+    window.send(widget, "<Button-1>", *stops[0])
+    until_shown(window)
+    times = [to_pixels(window, widget, "<B1-Motion>", *stop) for stop in stops[1:]]
+    window.send(widget, "<ButtonRelease-1>", *stops[-1])
+    until_shown(window)
+    return times
+
+
 def events(path, n):
     window = opened(path, "--method", "gd")
     window.workspace.playhead.seek(30)
     window.settle()
     main, rng = window.view(), np.random.default_rng(1)
 
-    def until_shown():
-        """A long run may go on being computed."""
-        window.wait(lambda: window.workspace.is_analysed and window.app.renderer.is_current)
-
-    def to_pixels(widget, sequence, x, y):
-        """Until the X server has the data plot's new pixels, and then until all else is done."""
-        frames, began = main.frames, time.perf_counter()
-        window.send(widget, sequence, x, y)
-        while not window.workspace.is_analysed:
-            frames = main.frames
-            window.root.tk.dooneevent()
-        while main.frames == frames and not window.app.renderer.is_current:
-            window.root.tk.dooneevent()
-        window.root.update_idletasks()
-        window.root.winfo_pointerx()
-        first = time.perf_counter() - began
-        until_shown()
-        return first, time.perf_counter() - began
-
-    def dragged(widget, stops):
-        window.send(widget, "<Button-1>", *stops[0])
-        until_shown()
-        times = [to_pixels(widget, "<B1-Motion>", *stop) for stop in stops[1:]]
-        window.send(widget, "<ButtonRelease-1>", *stops[-1])
-        until_shown()
-        return times
-
     def along(name, low, high):
         slider = window.control(name)
         return dragged(
-            slider, [(slider.winfo_width() * share, 12) for share in np.linspace(low, high, 61)]
+            window,
+            slider,
+            [(slider.winfo_width() * share, 12) for share in np.linspace(low, high, 61)],
         )
 
     def rate_drag(optimizer="batch"):
         workspace = window.workspace
         workspace.edit(workspace.experiment.with_descent(optimizer=optimizer, rate=None))
         workspace.playhead.put(30)
-        until_shown()
+        until_shown(window)
         return along("rate_slider", 0.1, 0.85)
 
     def clicks():
         for x in np.linspace(90, main.winfo_width() - 40, 40):
             window.send(main, "<Button-1>", x, 40)
             window.settle()
-            yield to_pixels(main, "<ButtonRelease-1>", x, 40)
+            yield to_pixels(window, main, "<ButtonRelease-1>", x, 40)
             window.workspace.undo()
             window.settle()
 
@@ -255,7 +261,7 @@ def events(path, n):
     timed = {
         "click": lambda: list(clicks()),
         "point drag": lambda: dragged(
-            main, [(x, y), *(np.add((x, y), rng.uniform(8, 60, (60, 2))))]
+            window, main, [(x, y), *(np.add((x, y), rng.uniform(8, 60, (60, 2))))]
         ),
         "scrub": lambda: along("timeline", 0.05, 0.95),
         "rate drag": rate_drag,

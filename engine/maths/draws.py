@@ -153,9 +153,11 @@ class Resamples(Draws):
 
     def _sums(self, lots: Array, rows: Array) -> Array:
         """The normal equations, which lose no digits here because Q's columns are orthonormal."""
-        q = self.inference.orthonormal(rows[:, :-1])
-        columns = np.vstack([q.T, self.centre.residuals(rows)])
-        products = (q.T[:, None] * columns).reshape(-1, len(rows))
+        terms = self.basis.terms(rows[:, :-1]).T
+        columns = np.vstack(
+            [self.inference.root.T @ terms, rows[:, -1] - np.dot(self.centre.coefs, terms)]
+        )
+        products = (columns[:-1, None] * columns).reshape(-1, len(rows))
         return (lots @ products.T).reshape(len(lots), self._size, -1)
 
     def _solve(self, draws: slice, sums: Array) -> None:

@@ -24,6 +24,7 @@ class Selection:
         self.rows = NO_POINTS  # ascending
         self.hovered_row: int | None = None
         self._known: tuple[Design, Indices, Indices] | None = None
+        self._hovered: tuple[Design | None, int | None, int] = None, None, -1  # and its point
 
     def select_rows(self, rows: Rows) -> None:
         self.rows = np.sort(np.asarray(rows, dtype=np.intp))
@@ -57,5 +58,7 @@ class Selection:
         if known is None or known[0] is not made or known[1] is not self.rows:
             points = made.points_of(self.rows)
             known = self._known = made, self.rows, points[points >= 0]
-        hovered = -1 if self.hovered_row is None else int(made.points_of([self.hovered_row])[0])
+        if self._hovered[:2] != (made, row := self.hovered_row):
+            self._hovered = made, row, -1 if row is None else int(made.points_of([row])[0])
+        hovered = self._hovered[2]
         return Points(known[2] if len(known[2]) else NO_POINTS, None if hovered < 0 else hovered)

@@ -24,7 +24,7 @@ class Hover:
     def __init__(self, plot: Plot) -> None:
         self._plot = plot
         plate = {"facecolor": plot.palette.background, "edgecolor": plot.palette.border, "pad": 2}
-        self.label = plot.add_text(plot.moving, plate=plate)
+        self.label = plot.add_live_text(plot.moving, plate=plate)  # it changes all through a drag
 
     def show(self, scene: Scene, locate: Locate) -> None:
         plot, row = self._plot, scene.hovered_row

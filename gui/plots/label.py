@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
@@ -77,7 +78,7 @@ class Label(Text):
 class LiveLabel(Label):
     """For numbers that change at every frame: it is put together from stamps of digits and words.
 
-    It is centred on its position from top to bottom.
+    A plate is opaque, with a hairline edge.
     """
 
     def _stamped(self, dpi: float) -> tuple[NDArray[np.uint8], int, int]:
@@ -92,7 +93,30 @@ class LiveLabel(Label):
         for at, row in enumerate(rows):
             left = round(across * (width - row.shape[1]))
             pixels[at * height : (at + 1) * height, left : left + row.shape[1]] = row
-        return pixels, -round(across * width), -len(pixels) // 2
+        up = {"bottom": 0, "top": 1}.get(self.get_verticalalignment(), 0.5)
+        left, bottom = -round(across * width), math.floor(-up * len(pixels))
+        if not self._plate:
+            return pixels, left, bottom
+        margin = round(_MARGIN * dpi / 72)
+        return self._on_plate(pixels[..., 3], margin, dpi), left - margin, bottom - margin
+
+    def _on_plate(self, ink: NDArray[np.uint8], margin: int, dpi: float) -> NDArray[np.uint8]:
+        plate, (height, width) = dict(self._plate), ink.shape
+        pixels = np.zeros((height + 2 * margin, width + 2 * margin, 4), np.uint8)
+        shades = _shades(plate["facecolor"], self.get_color())
+        inside = margin - round(plate["pad"] * dpi / 72)
+        edge = inside - round(dpi / 96)
+        for gap, colour in (edge, _shades(plate["edgecolor"], "k")[0]), (inside, shades[0]):
+            pixels.view(np.uint32)[gap : len(pixels) - gap, gap : pixels.shape[1] - gap] = colour
+        pixels.view(np.uint32)[margin:-margin, margin:-margin] = shades.take(ink, axis=0)
+        return pixels
+
+
+@lru_cache(maxsize=16)
+def _shades(paper: str, ink: str) -> NDArray[np.uint32]:
+    """A pixel for each of the 256 strengths of `ink` on `paper`."""
+    mixed = np.linspace(to_rgba(paper), to_rgba(ink), 256)
+    return (255 * mixed).round().astype(np.uint8).view(np.uint32)
 
 
 @lru_cache(maxsize=1000)

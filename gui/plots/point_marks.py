@@ -17,7 +17,7 @@ Places = Callable[[Indices], Array]  # from points to where they are drawn
 MOST_MARKED = 300
 _MOST_COUNTED = 60  # points, among which "×2" can be read
 _WIDEST, _UNSEEN = 40, 3  # points across: the largest disc, and one that its dot would hide
-_NOTABLE = 16  # over n: four times the usual line of 4/n. Below it, no disc is the widest.
+_NOTABLE = 3.5  # over √n: the least distance that is drawn widest, so none looms without cause
 
 
 class Taken:
@@ -70,7 +70,8 @@ class InfluenceDiscs:
             self.discs = CircleCollection([], offset_transform=plot.axes.transData, **style)
             plot.add(plot.moving, self.discs).set_transform(IdentityTransform())
             plot.put_over(plot.moving, self.discs, self._under)
-        widest = max(distances[np.isfinite(distances)].max(initial=0), _NOTABLE / scene.data.n)
+        notable = min(_NOTABLE / scene.data.n**0.5, 1)
+        widest = distances[np.isfinite(distances)].max(initial=notable)
         across = min(_WIDEST, max(plot.size[1] / 7, 20)) * np.sqrt(
             np.minimum(distances / widest, 1)
         )

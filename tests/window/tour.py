@@ -71,6 +71,12 @@ def tour(window):
     window.click("reading")
     window.tab("settings")
     window.sample("study-hours")
+    window.method("ols")
+    for name in "resample", "end", "confidence_band", "coefficients":
+        window.click(name)
+    yield root
+    window.click("coefficients")
+    window.method("gd")
     window.click("side_panel")
     yield root
     window.click("side_panel")

@@ -1,12 +1,14 @@
 """How sure is the line, through the window's own controls."""
 
 import csv
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from pytest import approx
 
 from engine.paths import ASSETS
+from engine.table import Spec
 from tests.engine.textbook import Textbook
 from tests.window import layout
 from tests.window.driver import number
@@ -157,5 +159,7 @@ def test_nothing_is_clipped_in_a_small_window(launch, language):
     window.sample("diabetes")
     window.click("resample")
     window.click("end")
-    assert len(table(window)) == len(window.points[0])
+    window.workspace.edit(replace(window.workspace.experiment, spec=Spec(x=tuple(range(10)), y=10)))
+    window.wait(lambda: len(table(window)) == 11)
+    window.settle()
     assert layout.faults(window.root) == []

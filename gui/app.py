@@ -68,7 +68,7 @@ class App:
             *experiment.running(workspace),
             *experiment.viewing(workspace),
             *modelling(kit),
-            *asking_how_sure(workspace),
+            *asking_how_sure(kit),
             *exporting(kit),
             Command("rename", partial(NamesDialog, kit)),
             Command(

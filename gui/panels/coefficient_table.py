@@ -66,8 +66,8 @@ class CoefficientTable(ttk.Frame):
         why_not = kit.paragraph(self.page.body, self._why_not)
         why_not.grid(row=1, sticky="ew")
         self.cells: list[list[ttk.Label]] = []  # for each row, its COLUMNS and then its sentence
+        kit.follow(self, self._subject, self._write)  # before the cells that read it
         self._built = [*map(self._row, range(_ROWS_A_FRAME))]
-        kit.follow(self, self._subject, self._write)
         kit.follow(self, lambda: (len(self._texts), len(self._built)), self._match_rows)
         kit.shown_if(grid, lambda: self._texts)
         kit.shown_if(why_not, lambda: not self._texts)

@@ -174,6 +174,8 @@ class ColumnReader:
             odd = np.flatnonzero(~(np.abs(found) <= MAX_MAGNITUDE))
             values[rows] = np.where(np.isin(found, codes), np.nan, found) if codes else found
             values[rows][odd] = np.nan
+            if not len(odd):
+                continue
             texts, which = cells[odd].distinct()
             stray = np.array(
                 [bool(kind_of(t)) and t.casefold() not in missing for t in texts], bool

@@ -55,5 +55,7 @@ def _looked_at(experiment: Experiment, like: Experiment) -> Experiment:
 
 
 def _is_twin(old: Experiment, new: Experiment) -> bool:
-    alike = replace(_looked_at(old, like=new), table=new.table) == new
+    if old.spec != new.spec:  # and so it may name columns that the other table lacks
+        return False
+    alike = replace(old, table=new.table, method=new.method) == new
     return alike and old.table.holds_the_same(new.table)

@@ -16,6 +16,8 @@ def main() -> int:
 
     if sys.argv[1:2] == ["fit"]:
         return run.fit(sys.argv[2:])
+    if sys.argv[1:2] == ["mark"]:
+        return run.mark(sys.argv[2:])
     from gui.launch import open_window
 
     return run.window(sys.argv[1:], open_window)

@@ -59,9 +59,9 @@ class App:
         self.appearance = Appearance(kit, memory, arguments.lang)
         self.documents = Documents(kit, memory)
         self.columns, self.corrections = Columns(kit), Corrections(kit)
-        imports = Imports(kit, self.documents, self.corrections)
-        self.sources = Sources(kit, memory, imports)
         self.course = Course(kit, memory)
+        imports = Imports(kit, self.documents, self.corrections, self.course.open_file)
+        self.sources = Sources(kit, memory, imports)
         obey(arguments, kit, imports)
         kit.commands.add(
             *experiment.editing(workspace),
@@ -203,6 +203,8 @@ class App:
 
     def close(self) -> None:
         finish_typing(self.root)
+        self.course.observe()
+        self.course.write_progress()
         if self.documents.close():
             for name in list(self.kit.worker.jobs):
                 self.kit.worker.drop(name)

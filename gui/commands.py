@@ -46,9 +46,9 @@ class Command:
 
 class Commands:
     def __init__(
-        self, attempt: Callable[[Callable[[], object]], None], note_use: Callable[[str], None]
+        self, attempt: Callable[[Callable[[], object]], None], admit: Callable[[str], None]
     ) -> None:
-        self._attempt, self._note_use = attempt, note_use
+        self._attempt, self._admit = attempt, admit
         self._by_name: dict[str, Command] = {}
 
     def add(self, *commands: Command) -> None:
@@ -61,6 +61,9 @@ class Commands:
         return iter(self._by_name.values())
 
     def run(self, name: str) -> None:
+        def admitted() -> None:
+            self._admit(name)  # a lesson may refuse
+            self[name].run()
+
         if self[name].enabled():
-            self._note_use(name)
-            self._attempt(self[name].run)
+            self._attempt(admitted)

@@ -73,7 +73,7 @@ class Kit:
         self.follow_size(root)
         self.tooltip = Tooltip(root, self.clock, lambda: self.px(340))
         self.worker = Worker(self.clock, self.refuse, self.changed)
-        self.commands = Commands(self.attempt, self.workspace.lesson.note_use)
+        self.commands = Commands(self.attempt, self.workspace.lesson.admit_command)
         self.controls: dict[str, tk.Widget] = {}  # by the names that lessons and tests use
         documents = platformdirs.user_documents_path()
         self.folder = documents if documents.is_dir() else Path.home()  # where file dialogs open

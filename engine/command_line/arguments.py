@@ -111,6 +111,15 @@ def _parser(say: Catalog, *, fitting: bool) -> _Parser:
     return parser
 
 
+def parse_marking(words: list[str], say: Catalog) -> argparse.Namespace:
+    parser = _Parser(prog="regression-lab mark", description=say("mark.cli"), allow_abbrev=False)
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help=say("mark.option.folder"))
+    parser.add_argument("--lesson", required=True, metavar="FILE", help=say("mark.option.lesson"))
+    parser.add_argument("--out", type=Path, metavar="GRADES.csv", help=say("mark.option.out"))
+    parser.add_argument("--lang", choices=languages(), help=say("cli.option.lang"))
+    return parser.parse_args(words)
+
+
 def language_asked(words: list[str]) -> str | None:
     """Known before the rest is parsed, so that the help and the errors are in it."""
     early = _Parser(prog="regression-lab", add_help=False, allow_abbrev=False)

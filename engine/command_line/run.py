@@ -1,4 +1,4 @@
-"""The two commands. Bad input exits 1 with one sentence, and wrong usage exits 2."""
+"""The three commands. Bad input exits 1 with one sentence, and wrong usage exits 2."""
 
 import os
 import sys
@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 
 from engine.command_line import report
-from engine.command_line.arguments import language_asked, parse, usage_error
+from engine.command_line.arguments import language_asked, parse, parse_marking, usage_error
 from engine.command_line.console import prepare_console
 from engine.command_line.options import (
     configured,
@@ -29,17 +29,19 @@ from engine.table import notes
 from engine.teaching.catalog import Catalog, language_for
 
 
-def _guarded(
-    words: list[str], command: Callable[[Namespace, Catalog], int], *, fitting: bool
-) -> int:
+def _parsed(words: list[str], say: Catalog, *, fitting: bool) -> Namespace:
+    arguments = parse(words, say, fitting=fitting)
+    is_saved = arguments.file and is_saved_work(arguments.file)
+    if not is_saved and (problem := senseless(arguments, Model())):
+        usage_error(say.text(problem))
+    return arguments
+
+
+def _guarded(words: list[str], command: Callable[[Catalog], int]) -> int:
     prepare_console()
     say = Catalog(language_asked(words) or language_for(system_locale()), plain_numbers=True)
     try:
-        arguments = parse(words, say, fitting=fitting)
-        is_saved = arguments.file and is_saved_work(arguments.file)
-        if not is_saved and (problem := senseless(arguments, Model())):
-            usage_error(say.text(problem))
-        return command(arguments, say)
+        return command(say)
     except BrokenPipeError:  # the reader has left; Python would complain again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Refusal as refusal:
@@ -86,8 +88,14 @@ def _fit(arguments: Namespace, say: Catalog) -> int:
 
 
 def fit(words: list[str]) -> int:
-    return _guarded(words, _fit, fitting=True)
+    return _guarded(words, lambda say: _fit(_parsed(words, say, fitting=True), say))
+
+
+def mark(words: list[str]) -> int:
+    from engine.command_line.mark import mark_folder  # the lessons would slow the other two
+
+    return _guarded(words, lambda say: mark_folder(parse_marking(words, say), say))
 
 
 def window(words: list[str], open_window: Callable[[Namespace], int]) -> int:
-    return _guarded(words, lambda arguments, _: open_window(arguments), fitting=False)
+    return _guarded(words, lambda say: open_window(_parsed(words, say, fitting=False)))

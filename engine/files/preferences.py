@@ -20,7 +20,7 @@ class Preferences(Struct, frozen=True, kw_only=True):
     dark: bool = False
     text_scale: Annotated[float, Meta(ge=0.8, le=2)] = 1.0
     recent: tuple[str, ...] = ()  # paths, newest first
-    lesson_progress: dict[str, tuple[int, ...]] = {}  # a lesson's id → its finished steps
+    lesson_progress: dict[str, tuple[int, ...]] = {}  # from 0.1.0: a lesson's finished steps
 
 
 def folder(kind: Literal["config", "state", "log"]) -> Path:

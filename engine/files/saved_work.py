@@ -35,7 +35,7 @@ from engine.progress import Progress, unwatched
 from engine.state.display import Display
 from engine.state.experiment import Experiment
 from engine.state.workspace import Work
-from engine.table.table import Page
+from engine.table.table import Page, Table
 
 SUFFIX = ".reglab"
 PROGRAM = "Regression Lab"
@@ -130,6 +130,15 @@ class _OldFile(format_1.Head, kw_only=True, forbid_unknown_fields=True):
             progress(at / len(self.rows))
             piece = self.rows[at : at + _OLD_ROWS_A_PIECE]
             yield np.array(decode(encode(piece), type=list[list[float]]))
+
+
+def packed(table: Table) -> Raw:
+    """A table alone, for another kind of file to hold."""
+    return Raw(encode(_Sheet.parts(Experiment(table=table), lambda: None)))
+
+
+def unpacked(raw: Raw) -> Table:
+    return decode(raw, type=_Sheet).read(lambda: None).table
 
 
 def _ticking(progress: Progress, total: int) -> Tick:

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Meta, Struct, structs
 
 from engine.lessons.fields import LARGEST, Number, read_as, require_known
+from engine.lessons.folder import MAX_LESSON_POINTS, Folder
 from engine.lessons.stage import Stage
 from engine.limits import MAX_FEATURES, MAX_STEPS
 from engine.maths.dataset import Column, Dataset
@@ -15,13 +16,14 @@ from engine.maths.line import Degree, Line
 from engine.maths.settings import Descent
 from engine.messages import Refusal
 from engine.rounding import round_down
-from engine.state import edits, model_edits
-from engine.state.display import Display, Viewport, home_viewport
+from engine.state import edits, model_edits, table_edits
+from engine.state.display import Display, Viewport, home_pair, home_viewport
 from engine.state.experiment import MAX_HOLDOUT, Experiment, Method, Model
+from engine.state.workspace import Work
+from engine.table.choosing import locate
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import PRESETS, SAMPLES, preset, sample
 
-MAX_LESSON_POINTS = 5000
 T = TypeVar("T")
 Apply = Callable[[Stage, Any], Stage]
 Row = Annotated[tuple[Number, ...], Meta(min_length=2, max_length=MAX_FEATURES + 1)]
@@ -33,6 +35,9 @@ Names = Annotated[tuple[str, ...], Meta(min_length=2, max_length=MAX_FEATURES + 
 Positive = Annotated[float, Meta(gt=0, le=LARGEST)]
 Epochs = Annotated[int, Meta(ge=1, le=MAX_STEPS)]
 Epoch = Annotated[int, Meta(ge=0, le=MAX_STEPS)]
+Columns = Annotated[tuple[str, ...], Meta(max_length=MAX_FEATURES)]
+UpperPlot = Literal["steps", "map", "bowl", "slice", "weights", "paths"]
+LowerPlot = Literal["curve", "map", "residuals", "degrees", "strengths"]
 Command = Literal["copy_code", "check_sklearn", "play", "step", "end", "race", "pin"]
 
 
@@ -63,19 +68,86 @@ def _loading(make: Callable[[Any], Experiment]) -> Apply:
     def apply(stage: Stage, value: Any) -> Stage:
         experiment = make(value)
         experiment = experiment.with_descent(standardize=bool(experiment.descent.standardize))
-        return Stage(experiment, Display(viewport=home_viewport(experiment)), used=stage.used)
+        return _from_work(stage, Work.of(experiment))
 
     return apply
+
+
+def _from_work(stage: Stage, work: Work) -> Stage:
+    """The lesson has a lock of its own."""
+    display = structs.replace(work.display, locked=False)
+    return Stage(work.experiment, display, work.step, used=stage.used, data_seed=stage.data_seed)
 
 
 def _editing(change: Callable[[Stage, Any], Experiment]) -> Apply:
     return lambda stage, value: stage.but(experiment=change(stage, value))
 
 
-def _generated(recipe: Recipe) -> Experiment:
+def _generate(stage: Stage, recipe: Recipe) -> Stage:
     if recipe.size > MAX_LESSON_POINTS:
         raise Refusal("lesson.too_many_points", most=MAX_LESSON_POINTS)
-    return generate(recipe)
+    seed = recipe.seed if stage.data_seed is None else stage.data_seed
+    return _loading(generate)(stage, structs.replace(recipe, seed=seed))
+
+
+def _scale_x(stage: Stage, times: float) -> Stage:
+    _needed(stage.experiment.data.d == 1, "straight")
+    scaled = stage.experiment.data.rows * [times, 1]
+    rows = [[float(f"{value:.12g}") for value in row] for row in scaled.tolist()]
+    made = Experiment.of(Dataset.of(rows, stage.experiment.data.columns))
+    return _on_new_axes(stage, replace(stage.experiment, table=made.table, spec=made.spec))
+
+
+def _on_new_axes(stage: Stage, experiment: Experiment) -> Stage:
+    view = {"viewport": home_viewport(experiment), "pair": home_pair(experiment), "probe": None}
+    return stage.but(experiment=experiment).showing(**view)
+
+
+def _column(stage: Stage, name: str) -> int:
+    return locate(name, stage.experiment.table.names, "table.no_such_column")
+
+
+def _choose_x(stage: Stage, names: str | Columns) -> Stage:
+    first, *others = [names] if isinstance(names, str) else _needed(names, "column")
+    spec = stage.experiment.spec
+    experiment = table_edits.with_spec(stage.experiment, structs.replace(spec, x=spec.x[:1]))
+    experiment = table_edits.choose_x(experiment, _column(stage, first))
+    for name in others:
+        experiment = table_edits.add_feature(experiment, _column(stage, name))
+    return _on_new_axes(stage, experiment)
+
+
+def _choose_y(stage: Stage, name: str) -> Stage:
+    return _on_new_axes(stage, table_edits.choose_y(stage.experiment, _column(stage, name)))
+
+
+def _log(stage: Stage, names: Columns) -> Stage:
+    experiment, wanted = stage.experiment, {_column(stage, name) for name in names}
+    for column in wanted.difference(experiment.spec.used):
+        raise Refusal("terms.not_in_use", column=experiment.table.columns[column].title)
+    for column in experiment.spec.used:
+        experiment = table_edits.set_log(experiment, column, column in wanted)
+    return _on_new_axes(stage, experiment)
+
+
+def _colour(stage: Stage, name: str) -> Experiment:
+    return table_edits.set_colour(
+        stage.experiment, None if name == "none" else _column(stage, name)
+    )
+
+
+def _set_shape(stage: Stage, shape: str) -> Stage:
+    return _on_new_axes(stage, model_edits.set_shape(stage.experiment, shape))
+
+
+def _set_penalty(stage: Stage, name: str) -> Stage:
+    experiment = model_edits.set_penalty(stage.experiment, name, stage.analysis)
+    return stage.but(experiment=experiment).showing(pair=home_pair(experiment))
+
+
+def _start_at(stage: Stage, at: Pair) -> Experiment:
+    _needed(stage.experiment.has_one_weight, "straight")
+    return edits.start_from(stage.experiment, Line.of([float(at[0])], float(at[1])))
 
 
 def _require_width(rows: Iterable[tuple[object, ...]], width: int) -> None:
@@ -219,11 +291,20 @@ def _one_of(names: Iterable[str]) -> Any:
 LOADERS = {
     "sample": Rule(_one_of(SAMPLES), _loading(sample)),
     "preset": Rule(_one_of(PRESETS), _loading(preset)),
-    "generate": Rule(Recipe, _loading(_generated)),
+    "generate": Rule(Recipe, _generate),
     "points": Rule(Rows, _loading(_inline)),
+    "table": Rule(str, _loading(lambda work: work.experiment)),
+    "experiment": Rule(str, _from_work),
 }
+POINT_ACTIONS = {"points", "generate", "add_points", "add_outlier", "move_point", "scale_x"}
+COLUMN_ACTIONS = {"x", "y", "log", "colour"}
 ACTIONS = LOADERS | {
     "columns": Rule(Names, _editing(_name_columns)),
+    "x": Rule(str | Columns, _choose_x),
+    "y": Rule(str, _choose_y),
+    "log": Rule(Columns, _log),
+    "colour": Rule(str, _editing(_colour)),
+    "scale_x": Rule(Positive, _scale_x),
     "add_points": Rule(Rows, _editing(_add_points)),
     "add_outlier": Rule(Number, _editing(_add_outlier)),
     "move_point": Rule(Move, _editing(_move_point)),
@@ -240,11 +321,10 @@ ACTIONS = LOADERS | {
     "epochs": _descent("epochs", Epochs | Literal["auto"]),
     "threshold": _descent("tol", Positive | Literal["none"]),
     "start": _descent("start", Literal["zero", "random"]),
-    "start_at": Rule(
-        Pair, _editing(lambda stage, at: edits.start_from(stage.experiment, _line(stage, at)))
-    ),
+    "start_at": Rule(Pair, _editing(_start_at)),
+    "many_starts": _switch("many_starts"),
     "standardize": _descent("standardize", bool),
-    **{name: _descent(name) for name in ("loss", "seed")},
+    **{name: _descent(name) for name in ("loss", "seed", "decay")},
     **{name: _descent(name) for name in ("optimizer", "batch_size", "momentum")},
     "epoch": Rule(Epoch | Literal["end"], _seek),
     "play": Rule(bool, _play),
@@ -253,24 +333,31 @@ ACTIONS = LOADERS | {
         Annotated[int, Meta(ge=0, le=round(100 * MAX_HOLDOUT))],
         _editing(lambda stage, percent: stage.experiment.with_model(holdout=percent / 100)),
     ),
-    **{name: _model(name) for name in ("holdout_seed", "intercept")},
+    **{name: _model(name) for name in ("holdout_seed", "intercept", "strength")},
+    "shape": Rule(model_edits.Shape, _set_shape),
+    "penalty": Rule(_kind_of(Model, "penalty"), _set_penalty),
     "predict": Rule(Number | Probe | Literal["none"], _predict),
     "mae_line": _switch("mae_line"),
     **{name: _display(name) for name in ("residuals", "squares", "ols_line", "mean_line")},
     **{name: _display(name) for name in ("residual_plot", "lanes", "filled", "tab", "code_style")},
-    "upper_plot": _display("upper_plot", Literal["steps", "map", "bowl", "slice", "weights"]),
-    "lower_plot": _display("lower_plot", Literal["curve", "map", "residuals", "degrees"]),
+    "upper_plot": _display("upper_plot", UpperPlot),
+    "lower_plot": _display("lower_plot", LowerPlot),
+    "gallery": _display("gallery"),
+    "speed": _display("speed", Annotated[float, Meta(gt=0, le=MAX_STEPS)]),
     "view": Rule(Edges, _look),
     "use": Rule(Command, _use),
 }
 
 
-def read_actions(table: dict[str, Any]) -> tuple[Action, ...]:
-    """In the order written, but with the data first, since loading it resets the rest."""
-    actions = [
-        Action(name, read_as(ACTIONS[require_known(name, ACTIONS)].kind, value, name))
-        for name, value in table.items()
-    ]
+def read_action(name: str, written: Any, folder: Folder) -> Action:
+    value = read_as(ACTIONS[require_known(name, ACTIONS)].kind, written, name)
+    if name in ("table", "experiment"):
+        value = folder.work(value, is_saved=name == "experiment")
+    return Action(name, value)
+
+
+def data_first(actions: Iterable[Action]) -> tuple[Action, ...]:
+    """Otherwise in the order written. Loading data resets the rest."""
     return tuple(sorted(actions, key=lambda action: action.name not in LOADERS))
 
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from engine.lessons.actions import LOADERS, MAX_LESSON_POINTS
+from engine.lessons.actions import LOADERS, POINT_ACTIONS
 from engine.lessons.checks import all_hold
+from engine.lessons.folder import MAX_LESSON_POINTS
 from engine.lessons.rehearsal import opened, solved
 from engine.lessons.script import Step
 from engine.lessons.stage import Stage
 from engine.messages import Refusal
 
-_POINT_ACTIONS = {*LOADERS, "add_points", "add_outlier", "move_point"}
+_POINT_ACTIONS = {*LOADERS, *POINT_ACTIONS}
 
 
 def is_same_data_set(one: Stage, other: Stage) -> bool:
@@ -29,6 +30,12 @@ def arrive(step: Step, rehearsed: Stage, present: Stage, *, follows: bool, redo:
     sets_points = any(action.name in _POINT_ACTIONS for action in step.setup)
     if (sets_points and not redo) or not is_same_data_set(present, rehearsed):
         return rehearsed
+    if step.is_fixed or (step.rules.waits and not step.needs):
+        return rehearsed
+    planned = rehearsed.experiment
+    if not step.own_points:  # what a later step let the learner do to them stays there
+        own = replace(present.experiment, table=planned.table, source=planned.source)
+        present = present.but(experiment=own)
     for candidate in _candidates(step, rehearsed, present, follows and not sets_points):
         with suppress(Refusal):
             if _suits(step, candidate, rehearsed, redo):
@@ -41,13 +48,13 @@ def _candidates(step: Step, rehearsed: Stage, present: Stage, follows: bool) -> 
     setup = {action.name for action in step.setup}
     if own.data.rows.tolist() != planned.data.rows.tolist() and "view" not in setup:
         rehearsed = rehearsed.showing(viewport=present.display.viewport)
-    if follows and own.model == planned.model:
+    if follows and (own.model, own.spec) == (planned.model, planned.spec):
         with suppress(Refusal):
             before = rehearsed.but(experiment=own, step=present.settled().step)
             whole = opened(step, before.showing(probe=present.display.probe))
             if whole.experiment.method == planned.method:
                 yield whole
-    with_points = replace(planned, table=own.table, spec=own.spec, source=own.source)
+    with_points = replace(planned, table=own.table, source=own.source)
     if own.guess and "line" not in setup:
         with_line = replace(with_points, guess=own.guess)
         yield rehearsed.but(experiment=with_line, opening_table=own.table)

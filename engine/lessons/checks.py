@@ -30,19 +30,18 @@ class Check(NamedTuple):
             return self.bound in value
         if VALUES[self.name].kind is not float:
             return bool(value == self.bound)
-        bound = read_value(self.bound, stage) if isinstance(self.bound, str) else self.bound
+        bound = self.bound_at(stage)
         return None not in (value, bound) and COMPARISONS[self.comparison](value, bound)
+
+    def bound_at(self, stage: Stage) -> Any:
+        return read_value(self.bound, stage) if isinstance(self.bound, str) else self.bound
 
 
 def all_hold(checks: Iterable[Check], stage: Stage) -> bool:
     return all(check.holds(stage) for check in checks)
 
 
-def read_checks(table: dict[str, Any]) -> tuple[Check, ...]:
-    return tuple(check for name, wanted in table.items() for check in _read(name, wanted))
-
-
-def _read(name: str, wanted: Any) -> list[Check]:
+def read_check(name: str, wanted: Any) -> list[Check]:
     kind = VALUES[require_known(name, VALUES)].kind
     if kind is not float:
         return [Check(name, "equals", read_as(kind, wanted, name))]

@@ -1,6 +1,6 @@
 """Reading one field of a lesson file, and saying where and how it is wrong."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Annotated, Any
@@ -16,16 +16,32 @@ Number = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 _MOST_NAMES_LISTED = 16
 
 
-@contextmanager
-def located(field: str, step: int | None = None) -> Iterator[None]:
-    """Puts the field, and the step with that index, in front of any Refusal raised inside."""
-    try:
-        yield
-    except Refusal as refusal:
-        problem = refusal.message
-        if step is None:
-            raise Refusal("lesson.in_field", field=field, problem=problem) from None
-        raise Refusal("lesson.in_step", step=step + 1, field=field, problem=problem) from None
+class Mistakes(Refusal):
+    """Everything that is wrong with a lesson, in the order of its steps."""
+
+    def __init__(self, found: Iterable[Message]) -> None:
+        self.all = sorted(dict.fromkeys(found), key=lambda each: each.facts.get("step", 0))
+        super().__init__(self.all[0].key, **self.all[0].facts)
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        self.places: set[tuple[int | None, str]] = set()
+
+    @contextmanager
+    def at(self, field: str, step: int | None = None) -> Iterator[None]:
+        """Notes a Refusal raised inside, with the field and the step of that index, and goes on."""
+        try:
+            yield
+        except Refusal as refusal:
+            facts = {"field": field, "problem": refusal.message}
+            self.places.add((step, field))
+            self.messages.append(
+                Message("lesson.in_field", **facts)
+                if step is None
+                else Message("lesson.in_step", step=step + 1, **facts)
+            )
 
 
 def require_known(name: str, known: Collection[str]) -> str:

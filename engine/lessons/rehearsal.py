@@ -1,10 +1,10 @@
 """A lesson played unseen by its own `show_me` actions, which gives every step a sound opening."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from engine.lessons.actions import perform
 from engine.lessons.checks import Check, all_hold
-from engine.lessons.fields import located
+from engine.lessons.fields import Findings, Mistakes
 from engine.lessons.script import Step
 from engine.lessons.stage import Stage
 from engine.messages import Refusal
@@ -17,9 +17,11 @@ def opened(step: Step, before: Stage) -> Stage:
 
 
 def solved(step: Step, opening: Stage) -> Stage:
-    """`opening` after Show me, or a Refusal if that does not do the task."""
+    """`opening` after Show me, or a Refusal if that does not do the task or answer the ask."""
     stage = perform(opening, step.show_me)
     _require(step.checks, stage.settled(), "lesson.unsolved")
+    if step.ask and not step.ask.words:
+        step.ask.truth(stage.settled())
     return stage
 
 
@@ -30,17 +32,34 @@ def _require(checks: Sequence[Check], stage: Stage, complaint: str) -> None:
             raise Refusal(complaint, name=check.name)
 
 
-def rehearse(steps: Sequence[Step]) -> list[Stage]:
-    """How each step opens for a learner who pressed Show me at every step before it."""
-    openings, stage = [], Stage()
+def rehearse(
+    steps: Sequence[Step], seed: int | None, unsound: Collection[tuple[int, str]] = ()
+) -> list[Stage]:
+    """Each step's opening, or all the Mistakes that no other mistake explains.
+
+    `unsound` has the steps and fields that could not be read in full.
+    """
+    found, openings, stage, is_lost = Findings(), [], Stage(data_seed=seed), False
+
+    def is_sound(index: int, *fields: str) -> bool:
+        return not any((index, name) in {*unsound, *found.places} for name in fields)
+
     for index, step in enumerate(steps):
-        with located("setup", index):
-            stage = opened(step, stage)
-            _require(step.needs, stage, "lesson.needs_unmet")
-        with located("check", index):
-            if step.checks and all_hold(step.checks, stage):
+        is_lost = (is_lost and not step.loads_data) or not is_sound(index, "setup")
+        if not is_lost:
+            with found.at("setup", index):
+                stage = opened(step, stage)
+                _require(step.needs, stage, "lesson.needs_unmet")
+        if is_lost := is_lost or not is_sound(index, "setup", "show_me"):
+            continue
+        with found.at("check", index):
+            if step.checks and is_sound(index, "check") and all_hold(step.checks, stage):
                 raise Refusal("lesson.already_done")
         openings.append(stage)
-        with located("show_me", index):
-            stage = solved(step, stage).settled()
+        is_lost = True
+        with found.at("show_me", index):
+            stage, is_lost = perform(stage, step.show_me).settled(), False
+            solved(step, openings[-1])
+    if found.messages:
+        raise Mistakes(found.messages)
     return openings

@@ -1,28 +1,46 @@
 """A lesson file's steps, with every field checked."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from engine.lessons.actions import Action, read_actions
-from engine.lessons.checks import Check, read_checks
-from engine.lessons.fields import located, read_as, require_known
+from engine.lessons.actions import (
+    COLUMN_ACTIONS,
+    LOADERS,
+    POINT_ACTIONS,
+    Action,
+    data_first,
+    read_action,
+)
+from engine.lessons.asks import Ask, read_ask
+from engine.lessons.checks import Check, read_check
+from engine.lessons.fields import Findings, Mistakes, read_as, require_known
+from engine.lessons.folder import Folder
 from engine.lessons.placeholders import placeholders
-from engine.messages import Refusal
-from engine.state.lesson_view import CONTROLS
+from engine.lessons.values import NUMBERS
+from engine.maths.settings import Seed
+from engine.messages import Message, Refusal
+from engine.state.lesson_view import CONTROLS, GROUPS, Rules
 
 MAX_LESSON_STEPS = 30
 T = TypeVar("T")
 Table = dict[str, Any]
+Names = frozenset[str]
 Words = Annotated[str, Meta(pattern=r"\S")]
 _Tables = Annotated[tuple[Table, ...], Meta(min_length=1, max_length=MAX_LESSON_STEPS)]
 _Controls = Annotated[tuple[str, ...], Meta(max_length=len(CONTROLS))]
-_LESSON_FIELDS = ("title", "show", "step")
-_TEXT_FIELDS = ("text", "hint", "success")
-_VIEW_FIELDS = ("show", "point_at", "point_at_code")
-_STEP_FIELDS = (*_TEXT_FIELDS, *_VIEW_FIELDS, "setup", "needs", "check", "choice", "show_me")
+_Seeds = Annotated[tuple[Seed, ...], Meta(min_length=1, max_length=20)]
+_Place = Annotated[int, Meta(ge=1, le=MAX_LESSON_STEPS)]
+_LESSON_FIELDS = ("title", "show", "hide", "seeds", "step")
+_STEP_FIELDS = (
+    *("text", "hint", "success", "setup", "needs", "check", "choice", "ask", "nudge", "show_me"),
+    *("show", "hide", "introduce", "then_show", "point_at", "point_at_code"),
+    *("edit_points", "predict_first", "optional", "least", "was"),
+)
+_ABOUT_POINTS = ("points", "points_changed", "edited")
 
 
 class Choice(Struct, frozen=True, forbid_unknown_fields=True):
@@ -31,86 +49,196 @@ class Choice(Struct, frozen=True, forbid_unknown_fields=True):
     right: bool = False
 
 
+class _Nudge(Struct, frozen=True, forbid_unknown_fields=True):
+    when: Table
+    text: Words
+
+
 _Choices = Annotated[tuple[Choice, ...], Meta(min_length=2, max_length=5)]
+_Nudges = Annotated[tuple[_Nudge, ...], Meta(max_length=10)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Step:
-    """A task with checks, or a question with choices. Its words come from `Lesson.wording`."""
+    """A task with checks, or a question with choices or an ask. `Lesson.wording` has its words."""
 
     setup: tuple[Action, ...]
     needs: tuple[Check, ...]  # what the learner's own work must meet, to be kept for this step
-    controls: frozenset[str]
+    rules: Rules  # as it opens
+    then_show: Names  # hidden until it is answered or done
     point_at: str | None
     point_at_code: str  # the Code tab marks the first line that holds this
     checks: tuple[Check, ...]
     choices: tuple[Choice, ...]
+    ask: Ask | None
+    nudges: tuple[tuple[Check, ...], ...]  # when each of the teacher's own is given
     show_me: tuple[Action, ...]  # solves a task; shows a question's answer once one is given
+    least: str  # a number that the learner tries to make small
+    own_points: bool = False  # whether the learner has had a hand in the points by now
+
+    @property
+    def kind(self) -> str:
+        return self.ask.kind if self.ask else "choice" if self.choices else "task"
 
     @property
     def right_choice(self) -> int | None:
         return next((at for at, choice in enumerate(self.choices) if choice.right), None)
 
+    @property
+    def loads_data(self) -> bool:
+        return any(action.name in LOADERS for action in self.setup)
 
-def read_steps(document: Table) -> tuple[Step, ...]:
-    for name in document:
-        with located(name[:40]):
-            require_known(name, _LESSON_FIELDS)
-    with located("title"):
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it opens the same for everyone, so that its answer is the same too."""
+        return bool(self.ask and not self.ask.words and not self.needs)
+
+    def rules_when(self, *, answered: bool) -> Rules:
+        if not answered:
+            return self.rules
+        shown, hidden = (self.rules.shown or Names()) | self.then_show, self.rules.hidden
+        return replace(self.rules, shown=shown, hidden=hidden - self.then_show, waits=False)
+
+
+class Misread(Mistakes):
+    """With the steps as far as they could be read, so that a rehearsal can find the rest."""
+
+    def __init__(
+        self, found: list[Message], steps: tuple[Step, ...], seed: int | None, unsound: set[Any]
+    ) -> None:
+        super().__init__(found)
+        self.steps, self.seed, self.unsound = steps, seed, unsound
+
+
+class _Reader:
+    """Reads the fields of the file's top, or of one step. What is wrong is noted and left out."""
+
+    def __init__(self, table: Table, known: Iterable[str], found: Findings, index: int | None):
+        self.table, self.at = table, partial(found.at, step=index)
+        for name in table:
+            with self.at(name[:40]):
+                require_known(name, tuple(known))
+
+    def field(self, name: str, read: Callable[[Any], T], default: T) -> T:
+        with self.at(name):
+            return read(self.table[name]) if name in self.table else default
+        return default
+
+    def plain(self, name: str, kind: Any, default: Any) -> Any:
+        return self.field(name, lambda value: read_as(kind, value, name), default)
+
+    def each(self, name: str, read: Callable[..., Iterable[T]], items: Iterable[Any]) -> list[T]:
+        found: list[T] = []
+        for item in items:
+            with self.at(name):
+                found += read(*item)
+        return found
+
+    def checks(self, name: str) -> tuple[Check, ...]:
+        return tuple(self.each(name, read_check, self.plain(name, Table, {}).items()))
+
+    def actions(self, name: str, folder: Folder) -> tuple[Action, ...]:
+        entries = self.plain(name, Table, {}).items()
+        return data_first(self.each(name, lambda k, v: [read_action(k, v, folder)], entries))
+
+    def controls(self, name: str) -> Names:
+        def read(one: str) -> tuple[str, ...]:
+            return GROUPS.get(one) or (require_known(one, CONTROLS),)
+
+        return frozenset(self.each(name, read, zip(self.plain(name, _Controls, ()))))
+
+    def words(self, name: str, texts: Iterable[Any]) -> None:
+        for text in texts:
+            with self.at(name):
+                placeholders(read_as(Words, text, name))
+
+
+def read_steps(document: Table, folder: Folder) -> tuple[Step, ...]:
+    found = Findings()
+    top = _Reader(document, _LESSON_FIELDS, found, None)
+    with top.at("title"):
         read_as(Words, document.get("title"), "title")
-    with located("show"):
-        controls = _read_controls(document.get("show", ()))
-    with located("[[step]]"):
+    shown, hidden = top.controls("show"), top.controls("hide")
+    seeds = top.plain("seeds", _Seeds, (None,))
+    tables: tuple[Table, ...] = ()
+    with top.at("[[step]]"):
         tables = read_as(_Tables, document.get("step"), "step")
-    return tuple(_read_step(table, index, controls) for index, table in enumerate(tables))
-
-
-def _read_controls(names: Any) -> frozenset[str]:
-    return frozenset(map(_read_control, read_as(_Controls, names, "show")))
-
-
-def _read_control(name: Any) -> str:
-    return require_known(read_as(str, name, "point_at"), CONTROLS)
+    steps, own_points = [], False
+    for index, table in enumerate(tables):
+        reader = _Reader(table, _STEP_FIELDS, found, index)
+        introduced = reader.controls("introduce")
+        shown, hidden = shown | introduced, hidden - introduced
+        step = _read_step(reader, shown, hidden, folder)
+        offered = step.rules_when(answered=True).shown or Names()
+        is_open = step.rules.points != "locked" or bool({"data_picker", "shape"} & offered)
+        own_points = is_open or (own_points and not step.loads_data)
+        steps.append(replace(step, own_points=own_points))
+    if found.messages:
+        raise Misread(found.messages, tuple(steps), seeds[0], found.places)
+    return tuple(steps)
 
 
 def _read_choices(tables: Any) -> tuple[Choice, ...]:
     choices: tuple[Choice, ...] = read_as(_Choices, tables, "choice")
-    for choice in choices:
-        placeholders(choice.text)
-        placeholders(choice.why)
     if sum(choice.right for choice in choices) != 1:
         raise Refusal("lesson.one_right")
     return choices
 
 
-def _read_step(table: Table, index: int, lesson_controls: frozenset[str]) -> Step:
-    def optional(name: str, read: Callable[[Any], T], default: T) -> T:
-        with located(name, index):
-            return read(table[name]) if name in table else default
+def _named(known: Iterable[str], field: str) -> Callable[[Any], str]:
+    return lambda name: require_known(read_as(str, name, field), tuple(known))
 
-    def entries(name: str, read: Callable[[Table], tuple[T, ...]]) -> tuple[T, ...]:
-        return optional(name, lambda value: read(read_as(Table, value, name)), ())
 
-    for name in table:
-        with located(name[:40], index):
-            require_known(name, _STEP_FIELDS)
-    point_at = optional("point_at", _read_control, None)
-    controls = lesson_controls | optional("show", _read_controls, frozenset[str]())
-    step = Step(
-        setup=entries("setup", read_actions),
-        needs=entries("needs", read_checks),
-        controls=controls | {point_at} if point_at else controls,
-        point_at=point_at,
-        point_at_code=optional("point_at_code", lambda v: read_as(Words, v, "point_at_code"), ""),
-        checks=entries("check", read_checks),
-        choices=optional("choice", _read_choices, ()),
-        show_me=entries("show_me", read_actions),
-    )
-    with located("check", index):
-        if bool(step.checks) == bool(step.choices):
+def _read_step(reader: _Reader, shown: Names, hidden: Names, folder: Folder) -> Step:
+    table = reader.table
+    point_at: str | None = reader.field("point_at", _named(CONTROLS, "point_at"), None)
+    own_shown = reader.controls("show") | ({point_at} if point_at else Names())
+    then_show = reader.controls("then_show")
+    hidden = (hidden - own_shown) | reader.controls("hide") | then_show
+    setup, needs = reader.actions("setup", folder), reader.checks("needs")
+    checks, show_me = reader.checks("check"), reader.actions("show_me", folder)
+    choices: tuple[Choice, ...] = reader.field("choice", _read_choices, ())
+    ask = reader.field("ask", read_ask, None)
+    nudges: tuple[_Nudge, ...] = reader.plain("nudge", _Nudges, ())
+    with reader.at("check"):
+        if sum(bool(table.get(name)) for name in ("check", "choice", "ask")) != 1:
             raise Refusal("lesson.check_or_choice")
-    for name in _TEXT_FIELDS:
-        if name in table or name != "success" or step.checks:  # a question's `why` can do instead
-            with located(name, index):
-                placeholders(read_as(Words, table.get(name), name))
-    return step
+        if checks and table.get("predict_first"):
+            raise Refusal("lesson.task_cannot_wait")
+    needed = {"text": True, "hint": "hint" not in hidden, "success": "choice" not in table}
+    for name, is_needed in needed.items():
+        reader.words(name, [table.get(name)] * (is_needed or name in table))
+    reader.words("choice", (text for each in choices for text in (each.text, each.why)))
+    reader.words("nudge", (each.text for each in nudges))
+    reader.plain("optional", bool, False)
+    reader.plain("was", _Place, None)
+
+    done_by = {action.name for action in show_me}
+    is_task = "check" in table
+    if is_task:
+        is_editing = bool(done_by & POINT_ACTIONS) or any(c.name in _ABOUT_POINTS for c in checks)
+    else:
+        is_editing = point_at == "data_plot" and not ask
+    editing = reader.plain("edit_points", bool | Literal["move"], is_editing)
+    rules = Rules(
+        shown=shown | own_shown,
+        hidden=hidden,
+        points="move" if editing == "move" else "free" if editing else "locked",
+        picks_columns="columns" in shown | own_shown | then_show
+        or bool(is_task and done_by & COLUMN_ACTIONS),
+        waits=reader.plain("predict_first", bool, bool(ask and not ask.words)),
+    )
+    return Step(
+        setup=setup,
+        needs=needs,
+        rules=rules,
+        then_show=then_show,
+        point_at=point_at,
+        point_at_code=reader.plain("point_at_code", Words, ""),
+        checks=checks,
+        choices=choices,
+        ask=ask,
+        nudges=tuple(tuple(reader.each("nudge", read_check, k.when.items())) for k in nudges),
+        show_me=show_me,
+        least=reader.field("least", _named(NUMBERS, "least"), ""),
+    )

@@ -29,6 +29,8 @@ class Stage:
     used: frozenset[str] = frozenset()
     opening_table: Table | None = None  # the points that the lesson's step began with
     known: Analysis | None = None  # results to use again where they still hold
+    data_seed: int | None = None  # this learner's, for generated data
+    answer: tuple[float, ...] = ()  # the number that was typed, or the place that was clicked
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -54,6 +56,10 @@ class Stage:
 
     def showing(self, **changes: Any) -> Self:
         return self.but(display=structs.replace(self.display, **changes))
+
+    def answered(self, answer: object) -> Self:
+        numbers = (answer,) if isinstance(answer, float) else answer
+        return self.but(answer=numbers) if isinstance(numbers, tuple) else self
 
     def settled(self) -> Self:
         """As it will be once it has finished playing."""

@@ -10,9 +10,15 @@ from engine.lessons.actions import ACTIONS
 from engine.lessons.stage import Stage
 from engine.maths.dataset import Array
 from engine.maths.metrics import Score
+from engine.maths.models import Bent
+from engine.maths.optimizers import Batch
 from engine.maths.runs import Run
+from engine.maths.valleys import valleys
+from engine.state.model_edits import shape_of
 from engine.state.scene import Prediction
+from engine.table import Spec
 from engine.teaching.numbers import show, show_exact, show_limit
+from engine.teaching.path_diagnosis import is_trapped
 
 
 class Value(NamedTuple):
@@ -75,8 +81,85 @@ def _best_degree(stage: Stage) -> int | None:
 
 
 def _test_ratio(stage: Stage) -> float | None:
-    errors, now = stage.analysis.by_degree, stage.scene.test_mse(_present(stage))
-    return None if errors is None or now is None else now / errors[:, 1].min()
+    least, now = _least_test_mse(stage), stage.scene.test_mse(_present(stage))
+    return None if least is None or now is None else np.divide(now, least)
+
+
+def _least_test_mse(stage: Stage) -> float | None:
+    """Over the strengths under a penalty, and otherwise over the degrees."""
+    path, errors = stage.analysis.by_strength, stage.analysis.by_degree
+    if path and path.test is not None:
+        return path.test.min()
+    return None if errors is None else errors[:, 1].min()
+
+
+def _classifies(score: Score) -> bool:
+    return isinstance(score.line, Bent) and score.line.model.classifies
+
+
+def _boundary(score: Score) -> float | None:
+    is_a_point = _classifies(score) and len(score.weights) == 1
+    return np.divide(-score.intercept, score.weights[0]) if is_a_point else None
+
+
+def _bowl_run(stage: Stage) -> Run | None:
+    return run if (run := _run(stage)) and run.objective.is_bowl else None
+
+
+def _across(stage: Stage) -> float | None:
+    if not (run := _bowl_run(stage)):
+        return None
+    start, now = valleys(run)[0].offsets(run.theta_at(np.array([0, stage.scene.run_step])))
+    return np.divide(now, abs(start))
+
+
+def _landing(run: Run) -> float | None:
+    return math.ceil(run.landing / run.steps_per_epoch) if run.ending == "lands" else None
+
+
+def _fewest_epochs(run: Run) -> float:
+    """Of batch descent, at any rate."""
+    bowl = run.objective.bowl
+    shares = np.append(np.linspace(0.5, 0.95, 46), 1 - np.geomspace(0.05, 1e-5, 40))
+    rates = (shares * bowl.rate_limit).tolist()
+    return min(Batch().steps_to_within(bowl, run.start, rate, bowl.landing_gap) for rate in rates)
+
+
+def _gradient_w(stage: Stage) -> float | None:
+    where, score = stage.analysis.objective, _present(stage)
+    if not (where and score):
+        return None
+    return where.gradient(where.model.theta_of(score.line))[int(where.model.has_intercept)]
+
+
+def _starts_in_lowest(stage: Stage) -> int | None:
+    found, swarm = stage.analysis, stage.analysis.swarm
+    if swarm is None:
+        return None
+    return int(swarm.in_lowest_valley(found.step_of(swarm, stage.scene.step)).sum())
+
+
+def _best_epoch(stage: Stage) -> int | None:
+    run = _run(stage)
+    return (
+        run.best_on_test(run.steps) // run.steps_per_epoch if run and stage.analysis.test else None
+    )
+
+
+def _group_slopes(stage: Stage) -> list[float] | None:
+    return [group.best.weights[0] for group in stage.analysis.groups if group.best] or None
+
+
+def _column(place: Callable[[Spec], int | None]) -> Value:
+    def read(stage: Stage) -> str:
+        at = place(stage.experiment.spec)
+        return "none" if at is None else stage.experiment.table.names[at]
+
+    return Value(read, str)
+
+
+def _is_logged(place: Callable[[Spec], int]) -> Value:
+    return Value(lambda stage: place(stage.experiment.spec) in stage.experiment.spec.logged, bool)
 
 
 def _is_at_end(stage: Stage) -> bool:
@@ -105,7 +188,7 @@ _LINES = {
     "first_": _after(1),
     "final_": _after(math.inf),
 }
-_MEASURES: dict[str, Callable[[Score], float | None]] = {
+MEASURES: dict[str, Callable[[Score], float | None]] = {
     "w": lambda score: score.weights[0],
     "w2": lambda score: score.weights[1] if len(score.weights) > 1 else None,
     "b": lambda score: score.intercept,
@@ -114,11 +197,13 @@ _MEASURES: dict[str, Callable[[Score], float | None]] = {
     "mae": lambda score: score.mae,
     "r2": lambda score: score.r2,
     "sse": lambda score: score.sse,
+    "accuracy": lambda score: score.accuracy if _classifies(score) else None,
+    "log_loss": lambda score: score.log_loss if _classifies(score) else None,
 }
 LINE_VALUES = {
     prefix + name: _of(line, measure)
     for prefix, line in _LINES.items()
-    for name, measure in _MEASURES.items()
+    for name, measure in MEASURES.items()
 }
 VALUES = LINE_VALUES | {
     # The data
@@ -132,7 +217,23 @@ VALUES = LINE_VALUES | {
     "mean_y": _of(_best, lambda best: best.fit.reduction.means[-1]),
     "r": _of(_best, lambda best: best.fit.reduction.correlation),
     "sst": _of(_best, lambda best: best.fit.reduction.y_variance * best.fit.data.n),
+    "data_seed": Value(lambda stage: stage.data_seed, shown=lambda seed: str(round(seed))),
+    "x": _column(lambda spec: spec.x[0]),
+    "y": _column(lambda spec: spec.y),
+    "colour": _column(lambda spec: spec.colour),
+    "log_x": _is_logged(lambda spec: spec.x[0]),
+    "log_y": _is_logged(lambda spec: spec.y),
+    "features": Value(lambda stage: len(stage.experiment.spec.x), shown=_count),
+    "least_group_w": _of(_group_slopes, min),
+    "most_group_w": _of(_group_slopes, max),
+    # The answer to an ask
+    "answer": Value(lambda stage: next(iter(stage.answer), None), shown=show_exact),
+    "answer_y": Value(lambda stage: next(iter(stage.answer[1:]), None), shown=show_exact),
     # The present line
+    "gradient_w": Value(_gradient_w),
+    "boundary": _of(_present, _boundary),
+    "largest_w": _of(_present, lambda score: np.abs(score.weights).max()),
+    "zero_weights": _of(_present, lambda score: score.weights.count(0), shown=_count),
     "error_sum": _of(_present, lambda score: score.signed_error_sum),
     "largest_error": _of(_present, lambda score: np.abs(_errors(score)).max()),
     "mse_ratio": _of(_present, lambda score: np.divide(score.mse, score.fit.min_mse)),
@@ -147,6 +248,15 @@ VALUES = LINE_VALUES | {
     "rate": _of(_run, lambda run: run.rate, shown=show_exact),
     "limit": _of(_run, lambda run: run.objective.bowl.rate_limit, shown=show_limit),
     "rate_share": _of(_run, lambda run: run.rate / run.objective.bowl.rate_limit),
+    "curvature": _of(_bowl_run, lambda run: valleys(run)[0].curvature),
+    "way_percent": _of(_bowl_run, lambda run: 100 * run.rate * valleys(run)[0].curvature),
+    "across": Value(_across),
+    "landing": _of(_run, _landing, shown=_count),
+    "fewest_epochs": _of(_bowl_run, _fewest_epochs, shown=_count),
+    "lands": _of(_run, lambda run: run.ending == "lands", kind=bool),
+    "trapped": Value(lambda s: bool((run := _run(s)) and is_trapped(run, s.scene.run_step)), bool),
+    "starts_in_lowest": Value(_starts_in_lowest, shown=_count),
+    "best_epoch": Value(_best_epoch, shown=_count),
     "epochs": _of(_run, lambda run: run.epochs, shown=_count),
     "epoch": Value(_epoch, shown=_count),
     "final_epoch": _of(_run, lambda run: run.steps // run.steps_per_epoch, shown=_count),
@@ -172,15 +282,22 @@ VALUES = LINE_VALUES | {
     "holdout": Value(lambda stage: 100 * stage.experiment.model.holdout, shown=_count),
     "test_mse": Value(lambda stage: stage.scene.test_mse(_present(stage))),
     "test_mse_ratio": Value(_test_ratio),
+    "least_test_mse": Value(_least_test_mse),
+    "shape": Value(lambda stage: shape_of(stage.experiment), ACTIONS["shape"].kind),
+    "penalty": _setting("penalty", lambda stage: stage.experiment.model),
+    "strength": Value(lambda stage: stage.experiment.model.strength, shown=show_exact),
     "best_degree": Value(_best_degree, shown=_count),
     # The screen
     "reveal": Value(lambda stage: stage.experiment.revealed, bool),
-    **{name: _setting(name, lambda stage: stage.experiment) for name in ("method", "mae_line")},
+    **{
+        name: _setting(name, lambda stage: stage.experiment)
+        for name in ("method", "mae_line", "many_starts")
+    },
     **{
         name: _setting(name, lambda stage: stage.display)
         for name in (
             *("residuals", "squares", "ols_line", "mean_line", "residual_plot"),
-            *("tab", "code_style", "upper_plot", "lower_plot"),
+            *("tab", "code_style", "upper_plot", "lower_plot", "gallery"),
         )
     },
     "used": Value(lambda stage: stage.used, ACTIONS["use"].kind),

@@ -29,6 +29,12 @@ class RateScale:
         rates = edges[0] * _BELOW, *edges, edges[-1] * _JUST_OVER, edges[-1] * _ABOVE
         return cls(tuple(map(float, shares)), rates)
 
+    @classmethod
+    def by_decades(cls, run: Run) -> Self:
+        """Between two powers of ten, so that no place on it tells where the limit is."""
+        top = 10 ** np.ceil(np.log10(1.5 * (run.limit or 10 * run.auto.rate)))
+        return cls((0, 1), (float(top) / 1000, float(top)))
+
     def share(self, rate: ArrayLike) -> Array:
         return np.interp(np.log(rate), np.log(self.rates), self.shares)
 

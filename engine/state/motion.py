@@ -32,7 +32,9 @@ def way(scene: Scene, run: Run) -> Way:
     step = scene.analysis.step_of(run, scene.step)
     recent = np.arange(max(step - HOPS_KEPT, 0), step + 1)
     steps = np.append(run.landmarks(recent[0])[:-1], recent)
-    last = min(step + (_HOPS_AHEAD if scene.looks_ahead else 1), run.computed)
+    is_foretold = "next_hop" not in scene.hidden
+    ahead_count = (_HOPS_AHEAD if scene.looks_ahead else 1) if is_foretold else 0
+    last = min(step + ahead_count, run.computed)
     with np.errstate(all="ignore"):
         thetas = run.theta_at(np.append(steps, np.arange(step + 1, last + 1)))
     past, ahead = thetas[: len(steps)], thetas[len(steps) :]

@@ -18,12 +18,20 @@ _TIMELINE_KNEE = 3  # steps: the timeline is even below this and logarithmic abo
 
 
 class Playhead:
-    """It keeps no copy of the run's length. `is_current` is false while the analysis lags."""
+    """It keeps no copy of the run's length. `is_current` is false while the analysis lags.
+
+    `admit` may refuse to let the learner move it.
+    """
 
     def __init__(
-        self, analysis: Callable[[], Analysis], is_current: Callable[[], bool], notice: Notice
+        self,
+        analysis: Callable[[], Analysis],
+        is_current: Callable[[], bool],
+        notice: Notice,
+        admit: Callable[[], None] = lambda: None,
     ) -> None:
         self._analysis, self._is_current, self._notice = analysis, is_current, notice
+        self._admit = admit
         self.position = 0.0  # in steps; it may lie past the end of a run that has since shortened
         self.playing = self.looks_ahead = False
         self._speed = 0.0
@@ -47,6 +55,7 @@ class Playhead:
         self.looks_ahead = wanted
 
     def seek(self, step: int) -> None:
+        self._admit()
         last = self._analysis().last_step if self._is_current() else step
         self.position, self.playing = max(min(step, last), 0), False
         self._notice.clear()

@@ -48,11 +48,12 @@ class Scene:
     looks_ahead: bool = False  # the rate is being dragged, so the next few steps show
     selected_rows: Indices = field(default_factory=lambda: NO_POINTS)  # those left out too
     hovered_row: int | None = None
+    hidden: frozenset[str] = frozenset()  # the parts that a lesson holds back
 
     @property
-    def moment(self) -> tuple[int, float, bool]:
+    def moment(self) -> tuple[int, float, bool, frozenset[str]]:
         """All that a picture of the runs depends on, besides the runs."""
-        return self.step, self.glide, self.looks_ahead
+        return self.step, self.glide, self.looks_ahead, self.hidden
 
     @property
     def experiment(self) -> Experiment:

@@ -60,7 +60,9 @@ class Workspace:
         self.shelf, self.lesson, self.display = Shelf(), LessonView(), Display()
         self.analysis = analyse(self.experiment)  # lags, if a window defers `reanalyse`
         self.reanalyse = lambda: self.accept(analyse(self.experiment, self.analysis))
-        self.playhead = Playhead(lambda: self.analysis, lambda: self.is_analysed, self.notice)
+        self.playhead = Playhead(
+            lambda: self.analysis, lambda: self.is_analysed, self.notice, self.lesson.admit_trial
+        )
         self._parked: tuple[Work, Shelf, History] | None = None
         self._scene = Scene(self.analysis)
         self._scene_key: tuple[object, ...] = ()
@@ -83,11 +85,12 @@ class Workspace:
         rows = self.selection.rows, self.selection.hovered_row
         step, held = self.playhead.step, self.history.held
         motion = self.playhead.glide, self.playhead.looks_ahead and held
-        key = self.analysis, self.display, step, id(rows[0]), rows[1], held, motion
+        hidden = self.lesson.hidden_controls
+        key = self.analysis, self.display, step, id(rows[0]), rows[1], held, motion, hidden
         if key != self._scene_key:
             self._scene_key = key
             self._scene = Scene(
-                self.analysis, self.display, step, selected, hovered, held, *motion, *rows
+                self.analysis, self.display, step, selected, hovered, held, *motion, *rows, hidden
             )
         return self._scene
 
@@ -104,6 +107,7 @@ class Workspace:
 
     def edit(self, experiment: Experiment, *, amending: bool = False) -> None:
         if experiment != self.experiment:
+            self.lesson.admit_edit(self.experiment, experiment)
             self._move(lambda: self.history.record(experiment, amending=amending))
 
     def choose(self, experiment: Experiment) -> None:
@@ -121,6 +125,7 @@ class Workspace:
 
     def load(self, experiment: Experiment) -> None:
         """Other data, at the start of its run."""
+        self.lesson.admit_trial()
         self.history.release()
         self.playhead.put(0)
         self._move(lambda: self.history.record(experiment))
@@ -174,6 +179,7 @@ class Workspace:
     # Looking
 
     def show(self, **changes: Any) -> None:
+        self.lesson.admit_look(changes)
         self.display = structs.replace(self.display, **changes)
         self.on_change()
 

@@ -50,7 +50,7 @@ def editing(w: Workspace) -> list[Command]:
             lambda: len(w.selection.rows),
             ("Escape",),
         ),
-        Command("clear", w.clear, has_points),
+        Command("clear", w.clear, lambda: has_points() and w.lesson.rules.points == "free"),
         *(method_command(number, method) for number, method in enumerate(get_args(Method), 1)),
     ]
 

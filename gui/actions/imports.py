@@ -18,6 +18,7 @@ from engine.files.opening import (
     read_table,
 )
 from engine.files.shared_file import Version
+from engine.lessons.library import HAND_IN_SUFFIX, LESSON_SUFFIX
 from engine.limits import MAX_FEATURES
 from engine.messages import Message, Refusal
 from engine.progress import Progress
@@ -68,9 +69,15 @@ def _plotted(table: Table, source: Source, wanted: Wanted) -> tuple[Experiment, 
 
 
 class Imports:
-    def __init__(self, kit: Kit, documents: Documents, corrections: Corrections) -> None:
+    def __init__(
+        self,
+        kit: Kit,
+        documents: Documents,
+        corrections: Corrections,
+        open_lesson: Callable[[Path], None],
+    ) -> None:
         self._kit, self._documents, self._corrections = kit, documents, corrections
-        self._workspace = kit.workspace
+        self._workspace, self._open_lesson = kit.workspace, open_lesson
         kit.commands.add(
             Command("open", self._ask_and_open, keys=("Mod-o",), in_text=True),
             Command("paste", self._paste, keys=("Mod-v",)),
@@ -82,7 +89,7 @@ class Imports:
     # Files
 
     def _ask_and_open(self) -> None:
-        if path := ask_what_to_open(self._kit, {"data": _OPENS}):
+        if path := ask_what_to_open(self._kit, {"data": f"{_OPENS} {LESSON_SUFFIX}"}):
             self.open(path)
 
     def open(
@@ -106,7 +113,11 @@ class Imports:
             work, version = shared_file.load(path, progress)
             return from_saved(work, wanted), version
 
-        if is_saved_work(path):
+        if path.suffix.lower() == LESSON_SUFFIX:
+            self._open_lesson(path)
+        elif path.suffix.lower() == HAND_IN_SUFFIX:
+            self._kit.refuse(Refusal("hand_in.is_marked", name=path.name))
+        elif is_saved_work(path):
             self._start(load, show_work)
         else:
             read, source = partial(read_table, path), Source("file", path.name)

@@ -27,10 +27,18 @@ def ask_what_to_open(kit: Kit, kinds: dict[str, str]) -> Path | None:
     return _chosen(kit, answer)
 
 
-def ask_where_to_save(kit: Kit, kinds: dict[str, str], suffix_words: str = "") -> Path | None:
+def ask_for_folder(kit: Kit) -> Path | None:
+    answer = filedialog.askdirectory(parent=kit.root, initialdir=kit.folder, mustexist=True)
+    return _chosen(kit, answer)
+
+
+def ask_where_to_save(
+    kit: Kit, kinds: dict[str, str], suffix_words: str = "", *, title: str = ""
+) -> Path | None:
     """The name that is offered is never that of the file which the data came from."""
     source, suffixes = kit.workspace.experiment.source, list(kinds.values())
-    title = Path(source.name).stem if source.kind == "file" else kit.look.say.text(source.title)
+    if not title:
+        title = Path(source.name).stem if source.kind == "file" else kit.look.say.text(source.title)
     stem = re.sub(r'[\\/:*?"<>|]+', "", title) + suffix_words
     # Given a default, Tk's own dialog adds it whichever kind of file has been chosen.
     is_tks_own = kit.root.tk.call("tk", "windowingsystem") == "x11"

@@ -34,17 +34,19 @@ class CodeTab(ttk.Frame):
             small=True,
         )
         styles.grid(row=0, column=0, sticky="w", pady=(0, kit.gap(4)))
-        kit.controls["code_style"] = styles
+        hides = workspace.lesson.hides
+        kit.controls["code_style"] = kit.shown_if(styles, lambda: not hides("code_style"))
         for column, name in enumerate(("copy_code", "export_code"), 1):
             kit.controls[name] = kit.command_button(self, name, padding=(kit.gap(7), kit.gap(2)))
             kit.controls[name].grid(
                 row=0, column=column, padx=(kit.gap(3), 0), pady=(0, kit.gap(4))
             )
+            kit.shown_if(kit.controls[name], lambda: not hides("copy_code"))
         self.reader = Reader(kit, self, self._version, self._passages, code=True)
         self.reader.grid(row=1, column=0, columnspan=3, sticky="nsew")
         check = kit.controls["check_sklearn"] = kit.command_button(self, "check_sklearn")
         check.grid(row=2, column=0, columnspan=3, sticky="ew", pady=(kit.gap(4), 0))
-        kit.shown_if(check, lambda: self._opinion() is None)
+        kit.shown_if(check, lambda: self._opinion() is None and not hides("check_sklearn"))
         self.table = Grid(
             kit, self, lambda: (self._opinion(), self._version()), self._listing, rows=4
         )

@@ -54,7 +54,14 @@ def _add_automatic(form: Form, setting: str, allowed: Range) -> ttk.Frame:
         lambda on: change(None if on else in_force()),
     )
     auto.grid(row=0, column=1, padx=kit.gap(8))
-    field = number_field(kit, row, in_force, change, allowed, optional=True)
+    kit.shown_if(auto, lambda: kit.workspace.lesson.shows("auto"))
+
+    def take(value: float | None) -> None:
+        if value is None:
+            kit.workspace.lesson.admit_command("auto")
+        change(value)
+
+    field = number_field(kit, row, in_force, take, allowed, optional=True)
     field.grid(row=0, column=2)
     kit.controls[f"{setting}.auto"] = kit.tip(auto, f"tip.auto_{setting}")
     kit.controls[f"{setting}.field"] = kit.tip(field, f"tip.{setting}")

@@ -12,6 +12,8 @@ from gui.widgets.fields import Segments
 from gui.widgets.grid import Grid
 from gui.widgets.reader import Passage, Reader
 
+_LEAST_ROWS = 3
+
 
 class MathsTab(ttk.Frame):
     def __init__(self, kit: Kit, parent: tk.Misc) -> None:
@@ -32,19 +34,29 @@ class MathsTab(ttk.Frame):
             tips="tip.maths.",
         )
         self.tables.grid(row=1, column=0, sticky="w", pady=kit.gap(3))
-        kit.shown_if(self.tables, lambda: workspace.analysis.run)
+        kit.shown_if(self.tables, lambda: workspace.analysis.run and self._has_table())
         self.table = Grid(kit, self, self._version, self._listing, self._picked, self._pick, rows=1)
         self.table.grid(row=2, column=0, sticky="nsew")
 
+        kit.control("working", self.reader)
+        kit.control("error_table", self.table)
         self.rowconfigure(2, weight=1)
         kit.follow_size(self)
         kit.follow(self, self._working_height, lambda height: self.rowconfigure(0, minsize=height))
 
+    def _has_table(self) -> bool:
+        return self._workspace.lesson.shows("error_table")
+
     def _working_height(self) -> int:
-        """Room for the working first, since that is what a short panel must not hide."""
+        """Room for the working first, but never that of the table's first few rows."""
+        if self._workspace.lesson.hides("working"):
+            return 0
         kit, run = self._kit, self._workspace.analysis.run
         wanted = kit.px(21) * (len(self.reader.passages) + 2)  # two lines may wrap
-        for_table = kit.px(62) + (self.tables.winfo_reqheight() + kit.gap(6) if run else 0)
+        for_table = self.table.height_for(_LEAST_ROWS)
+        for_table += self.tables.winfo_reqheight() + kit.gap(6) if run else 0
+        if not self._has_table():
+            wanted, for_table = self.winfo_height(), 0
         return max(min(wanted, self.winfo_height() - kit.gap(12) - for_table), 0)
 
     def _version(self) -> object:

@@ -64,7 +64,10 @@ class _Slot(ttk.Frame):
         self.view.grid(row=2, column=0, columnspan=2, sticky="nsew")
 
     def _choices(self) -> list[str]:
-        return choices(self._kit.workspace.scene, self._slot) if self.name() else []
+        scene, name = self._kit.workspace.scene, self.name()
+        if name and "plot_tabs" in scene.hidden:
+            return [name]
+        return choices(scene, self._slot) if name else []
 
     def name(self) -> str | None:
         return _arranged(self._kit).get(self._slot)
@@ -225,7 +228,7 @@ class PlotArea(ttk.Frame):
         kit, scene = self._kit, self._kit.workspace.scene
         fonts = ["Title", "Strong"] if scene.experiment.is_straight else ["Strong"]
         score, room = scene.score, self.equation.winfo_width() - kit.gap(4)
-        if score is None:
+        if score is None or "equation" in scene.hidden:
             return "", fonts[0]
         if self._written[0] != (key := (score, room, kit.look, kit.scale)):
             counts = range(min(len(score.weights), 6), 0, -1)

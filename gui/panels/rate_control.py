@@ -43,8 +43,15 @@ class RateSlider(Slider):
     def _run(self) -> Run | None:
         return self._workspace.analysis.run
 
+    @property
+    def _foretells(self) -> bool:
+        return self._workspace.lesson.shows("zones")
+
+    def _scale(self, run: Run) -> RateScale:
+        return RateScale.of(run) if self._foretells else RateScale.by_decades(run)
+
     def share_of(self, rate: float) -> float:
-        return float(RateScale.of(self._run).share(rate)) if self._run else 0
+        return float(self._scale(self._run).share(rate)) if self._run else 0
 
     def _rate_share(self) -> float:
         rate = self._workspace.experiment.descent.rate
@@ -55,7 +62,7 @@ class RateSlider(Slider):
 
     def _set(self, share: float) -> None:
         if self._run:
-            self._use(RateScale.of(self._run).round_rate(share))
+            self._use(self._scale(self._run).round_rate(share))
 
     def _nudge(self, way: int) -> None:
         if self._run:
@@ -67,7 +74,9 @@ class RateSlider(Slider):
     def _subject(self) -> tuple[object, ...] | None:
         """All but the rate. While points are dragged the old curve stands, as it hardly changes."""
         run, workspace = self._run, self._workspace
-        if run is None or (workspace.history.held and not workspace.playhead.looks_ahead):
+        if run is None or not self._foretells:
+            return None
+        if workspace.history.held and not workspace.playhead.looks_ahead:
             return None
         steps = None if run.closed_form else run.planned_steps
         return run.objective, run.optimizer, run.start.tolist(), steps
@@ -87,7 +96,7 @@ class RateSlider(Slider):
     def _outcomes(self) -> list[Stretch]:
         """Under the thumb it is always the present run's own."""
         run, palette = self._run, self._kit.palette
-        if not (run and self._surveyed):
+        if not (run and self._surveyed and self._foretells):
             return [Stretch(1, palette.unfinished)]
         (scale, found), own = self._surveyed, self.share_of(run.rate)
         shares, endings = scale.share(found.rates).tolist(), found.endings(run.epochs)
@@ -104,10 +113,10 @@ class RateSlider(Slider):
         names = (
             [self._kit.say(f"zone.{zone.name}") for zone in self._run.zones] if self._run else []
         )
-        return names, self._width, self._kit.scale, self._kit.palette
+        return names, self._foretells, self._width, self._kit.scale, self._kit.palette
 
     def _mark_zones(self) -> None:
-        kit, zones = self._kit, self._run.zones if self._run else ()
+        kit, zones = self._kit, self._run.zones if self._run and self._foretells else ()
         self.delete("zone")
         top, style = self._middle + kit.px(5), {"fill": kit.palette.muted, "tags": "zone"}
         for position, zone in enumerate(zones):
@@ -125,13 +134,21 @@ class RateSlider(Slider):
             (run.epochs, run.limit and self.x_of(self.share_of(run.limit))) if run else (0, 0)
         )
         found = self._surveyed[1] if self._surveyed and run else None
-        return id(found), epochs, wall, self._width, self._kit.scale, self._kit.palette
+        return (
+            id(found),
+            self._foretells,
+            epochs,
+            wall,
+            self._width,
+            self._kit.scale,
+            self._kit.palette,
+        )
 
     def _draw_curve(self, _: object) -> None:
         """The epochs that each rate needs, against a dashed line at those that the run has."""
         kit, palette, run = self._kit, self._kit.palette, self._run
         self.delete("curve")
-        if not (run and self._surveyed):
+        if not (run and self._surveyed and self._foretells):
             return
         (scale, found), top, floor = self._surveyed, kit.px(15), self._middle - kit.px(10)
         known, allowed = np.isfinite(found.epochs), math.log(run.epochs)
@@ -159,7 +176,7 @@ class RateSlider(Slider):
 
     def _need(self) -> str:
         run, say = self._run, self._kit.say
-        if not (run and run.ending):
+        if not (run and run.ending and self._foretells):
             return ""
         if (
             run.ending == "diverges"

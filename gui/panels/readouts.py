@@ -26,6 +26,8 @@ class Readouts(ttk.Frame):
         for column, name in enumerate(readouts.PLACES):
             self._add(column, name)
         kit.sizing.follow(self, self._resized)
+        # Those that a lesson holds back keep their room, so that no plot moves when they come.
+        kit.follow(self, lambda: kit.px(56), lambda height: self.rowconfigure(0, minsize=height))
 
     @property
     def _scene(self) -> Scene:
@@ -69,7 +71,9 @@ class Readouts(ttk.Frame):
         def is_shown() -> bool:
             return name != "test_mse" or self._scene.analysis.split is not None
 
-        kit.controls[name] = kit.shown_if(cell, is_shown)
+        kit.controls[name] = kit.shown_if(
+            cell, lambda: is_shown() and not kit.workspace.lesson.hides(name)
+        )
         kit.follow(
             cell,
             is_shown,
@@ -128,6 +132,8 @@ class Readouts(ttk.Frame):
     def _best(self, name: str) -> float | None:
         scene = self._scene
         if scene.target is None or scene.score is None or self._is_list(name):
+            return None
+        if "best" in scene.hidden:
             return None
         return readouts.value(scene, scene.target, name)
 

@@ -47,6 +47,14 @@ class SettingsTab(Scrolling):
         hint = kit.paragraph(self.body, self._why_empty, "muted")
         hint.grid(row=1, column=0, sticky="ew", pady=kit.gap(6))
         kit.shown_if(hint, lambda: not self.form.has_rows())
+        invitation = kit.paragraph(self.body, "course.invitation", font="Strong")
+        invitation.grid(row=2, column=0, sticky="ew", pady=(kit.gap(14), kit.gap(6)))
+        first = kit.controls["first_lesson"] = kit.command_button(
+            self.body, "first_lesson", "primary-outline"
+        )
+        first.grid(row=3, column=0, sticky="w")
+        for part in invitation, first:
+            kit.shown_if(part, lambda: not (self.form.has_rows() or workspace.is_parked))
 
     def _why_empty(self) -> str:
         in_lesson = self._workspace.is_parked

@@ -2,6 +2,7 @@
 
 import tkinter as tk
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -12,11 +13,11 @@ from gui.actions.corrections import Corrections
 from gui.actions.course import Course
 from gui.commands import Command
 from gui.kit import Kit
-from gui.widgets.ring import Ring
+from gui.widgets.ring import Box, Ring
 
 _TABS = {"settings": "SettingsTab", "data": "DataTab", "maths": "MathsTab", "code": "CodeTab"}
 _WIDTH, _LESSON_WIDTH, _CODE_WIDTH, _LEFT_FOR_PLOTS = 310, 350, 480, 660
-_CARD_SHARE = 0.56  # of the height, at most, when there are tabs to show as well
+_LEFT_FOR_TABS = 150  # of the height, however long a lesson's card is
 
 
 class SideHandle(ttk.Frame):
@@ -85,10 +86,8 @@ class SidePanel(ttk.Frame):
         kit.follow_size(self)
         self._come_back_when_needed()
 
-        pointer = Ring(kit, "points", 3)
-        kit.follow(
-            self, lambda: kit.controls.get(workspace.lesson.pointed_control or ""), pointer.surround
-        )
+        self.ring = Ring(kit, "points", 3)
+        kit.follow(self, self._pointed, lambda pointed: self._point(*pointed))
         kit.commands.add(Command("check_sklearn", self._check, lambda: workspace.scene.score))
         kit.commands.add(
             Command(
@@ -105,6 +104,28 @@ class SidePanel(ttk.Frame):
         )
         for number, name in enumerate(_TABS, 4):
             kit.commands.add(self._tab_command(name, f"Mod-{number}"))
+
+    def _pointed(self) -> tuple[tk.Widget | None, str | None]:
+        """A widget, and the tab of it that is meant. A tab that is open needs no pointing at."""
+        name = self._kit.workspace.lesson.pointed_control or ""
+        tab = name.removesuffix("_tab") if name.endswith("_tab") else None
+        if tab and tab == self._shown():
+            return self._kit.controls.get("code_style" if tab == "code" else ""), None
+        return self._kit.controls.get(name), tab
+
+    def _point(self, widget: tk.Widget | None, tab: str | None) -> None:
+        self.ring.surround(widget, partial(self.tab_box, tab) if tab else None)
+
+    def tab_box(self, name: str) -> Box:
+        """Tk says only which tab is at a place."""
+        notebook, wanted = self.notebook, str(list(_TABS).index(name))
+
+        def is_on(x: int, y: int) -> bool:
+            return str(notebook.tk.call(notebook, "identify", "tab", x, y)) == wanted
+
+        xs = [x for x in range(0, notebook.winfo_width(), 2) if is_on(x, self._kit.px(12))] or [0]
+        ys = [y for y in range(self._kit.px(60)) if is_on(xs[len(xs) // 2], y)] or [0]
+        return xs[0], ys[0], xs[-1] + 2, ys[-1] + 1
 
     def _add_page(self, name: str) -> None:
         kit, page = self._kit, self._pages[name]
@@ -229,10 +250,11 @@ class SidePanel(ttk.Frame):
         if not self.card:
             return 0
         whole, offered = self.winfo_height(), self._offered()
-        most = _CARD_SHARE * whole if offered else whole
-        if offered == ["settings"]:
-            most = max(most, whole - self.tab("settings").body.winfo_reqheight() - self._kit.px(36))
-        least = self._kit.px(300 if offered == ["settings"] else 230)  # the other tabs are long
+        most = max(whole - self._kit.px(_LEFT_FOR_TABS), whole / 2) if offered else whole
+        least = 0
+        if offered == ["settings"]:  # room for the answer, so that no control moves when it comes
+            spare = whole - self.tab("settings").body.winfo_reqheight() - self._kit.px(36)
+            most, least = max(most, spare), min(self._kit.px(340), spare)
         return round(min(max(self.card.wanted_height + self._kit.gap(8), least), most))
 
     def _share_out(self, card_height: int) -> None:

@@ -28,7 +28,7 @@ class Transport(ttk.Frame):
             )
             button = kit.command_button(self, name, padding=(kit.gap(7), kit.gap(5)), **looks)
             button.grid(row=0, column=column, rowspan=2, padx=(0, kit.gap(3)))
-            kit.controls[name] = button
+            kit.control(name, button)
 
         def position() -> str:
             words = kit.look.say.text(workspace.scene.position)
@@ -58,7 +58,8 @@ class Transport(ttk.Frame):
             stretches=computed,
         )
         timeline.grid(row=1, column=5, sticky="ew", padx=kit.gap(8))
-        kit.controls["timeline"] = kit.tip(timeline, "tip.timeline")
+        kit.control("timeline", kit.tip(timeline, "tip.timeline"))
+        kit.shown_if(self.position, lambda: workspace.lesson.shows("timeline"))
         self.columnconfigure(5, weight=1)
 
         def speed_words(speed: float | None) -> str:
@@ -75,4 +76,4 @@ class Transport(ttk.Frame):
             lambda new: workspace.show(speed=new),
         )
         speed.grid(row=0, column=6, rowspan=2)
-        kit.controls["speed"] = kit.tip(speed, "tip.speed")
+        kit.control("speed", kit.tip(speed, "tip.speed"))

@@ -54,7 +54,8 @@ class LossSlice(FlatPlot):
         self.place(self._dot, [here[position], loss])
         self._dot.set_color(self.look.line(scene.experiment.method)["color"])
         name = term_name(scene.data.columns, where.model.basis.degree, term)
-        words = self.say("plot.tangent", name=name, slope=show(slope))
+        key = "plot.slope_here" if "symbols" in scene.hidden else "plot.tangent"
+        words = self.say(key, name=name, slope=show(slope))
         self.write(self._slope, words, (0.5, 1 - 9 / self.size[1]))
 
     def _around_start(self, scene: Scene, position: int) -> loss_space.Box:

@@ -34,6 +34,10 @@ class Errors:
 
     def __init__(self, plot: Plot) -> None:
         self._plot, self._points = plot, NOWHERE
+        grey = plot.palette.muted
+        self.mean_squares = _add_shape(
+            plot, plot.moving, facecolor=(grey, 0.16), edgecolor=(grey, 0.7), linewidth=0.8
+        )
         self.squares = _add_shape(plot, plot.moving, linewidth=0.8)
         self.residuals = plot.add_line(plot.moving, solid_capstyle="butt")
         self.selected = plot.add_line(plot.moving, color=plot.palette.text, linewidth=2)
@@ -50,7 +54,9 @@ class Errors:
         most = _SAMPLE if display.squares or data.n > _ALL_RESIDUALS else _ALL_RESIDUALS
         self._points = spread_evenly(data, most)
         self.residuals.set(**(_HAIRLINE if len(self._points) >= _SAMPLE else _STROKE))
-        return self._plot.say("plot.some_residuals", count=most) if data.n > most else ""
+        notes = [self._plot.say("plot.two_squares")] * (display.squares and display.mean_line)
+        notes += [self._plot.say("plot.some_residuals", count=most)] * (data.n > most)
+        return "\n".join(notes)
 
     def _feet(self, points: Array, line: Line | None) -> Array:
         feet, reach = points.copy(), 50 * (self._plot.y.high - self._plot.y.low)
@@ -62,18 +68,30 @@ class Errors:
 
     def show(self, scene: Scene, line: Line | None) -> None:
         plot, points = self._plot, self._points if line else NOWHERE
-        feet, span = self._feet(points, line), plot.high - plot.low
+        feet = self._feet(points, line)
         self.selected.set_visible(False)
         if len(points) and scene.display.residuals and len(scene.selection):
             chosen = scene.data.take(scene.selection[:_SAMPLE])
             plot.place(self.selected, segments(chosen, self._feet(chosen, line)))
         plot.place(self.residuals, segments(points, feet) if scene.display.residuals else None)
-        self.squares.set_visible(scene.display.squares and len(points) > 0)
-        if self.squares.get_visible():  # square on screen, and lying toward the middle
-            x_per_pixel, y_per_pixel = span / plot.axes.bbox.size
-            sides = np.abs(feet[:, 1] - points[:, 1]) / y_per_pixel * x_per_pixel
-            feet[:, 0] += np.where(points[:, 0] > plot.low[0] + span[0] / 2, -sides, sides)
-            self.squares.set_path(_boxes(plot.within_reach(points), plot.within_reach(feet)))
+        # R² is the share of the mean line's squares that the line's own do away with.
+        against = {
+            self.squares: line,
+            self.mean_squares: scene.display.mean_line and scene.mean_line,
+        }
+        for shape, other in against.items():
+            shape.set_visible(bool(scene.display.squares and len(points) and other))
+            if other and shape.get_visible():
+                shape.set_path(self._squares(points, self._feet(points, other)))
+
+    def _squares(self, points: Array, feet: Array) -> Path:
+        """Square on screen, and lying toward the middle."""
+        plot = self._plot
+        span = plot.high - plot.low
+        x_per_pixel, y_per_pixel = span / plot.axes.bbox.size
+        sides = np.abs(feet[:, 1] - points[:, 1]) / y_per_pixel * x_per_pixel
+        feet[:, 0] += np.where(points[:, 0] > plot.low[0] + span[0] / 2, -sides, sides)
+        return _boxes(plot.within_reach(points), plot.within_reach(feet))
 
 
 class Beyond:

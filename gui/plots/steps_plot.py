@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from engine.maths.dataset import Array
 from engine.maths.valleys import is_round
 from engine.state import motion
 from engine.state.scene import Scene
@@ -33,7 +34,8 @@ class StepsPlot(PointPlot):
         self.fit_figure()
         if not self.moving.changed(self.framing, run, run.computed, *scene.moment):
             return
-        ways = offsets_of(run, motion.way(scene, run))
+        ways = offsets_of(run, motion.way(scene, run))[: 1 if "along" in scene.hidden else 2]
+        self._start = abs(float(ways[0].past[0])) or 1.0
         # Judged where the latest hops began, so that those are seen large before it swaps.
         # Once no error is left, the picture is of the whole run.
         landed = scene.run_step >= run.landing
@@ -42,17 +44,26 @@ class StepsPlot(PointPlot):
         sized = scales(run, _ROOM)
         is_even = math.isclose(errors[0], errors[-1], rel_tol=0.05) or is_round(run.objective.bowl)
         larger = None if is_even else int(errors[1] > errors[0])
-        if (laid_out := (self.framing, run, larger)) != self._laid_out:
+        if (laid_out := (self.framing, run, larger, scene.hidden)) != self._laid_out:
             self._laid_out = laid_out
             says_along = len(ways) == 2 and larger != 0
             sentence = along_sentence(run) if says_along else across_sentence(run)
-            self._lay_out(self.say.text(sentence), len(ways), larger)
+            words = "" if "step_words" in scene.hidden else self.say.text(sentence)
+            self._lay_out(words, len(ways), larger)
         for panel, box, scale, way in zip(self.panels, self._boxes, sized, ways, strict=False):
             panel.show(box, scale, way, landed=landed)
 
+    def share_at(self, x: float) -> float:
+        """Across the valley, in starting distances: the start is −1, and the bottom 0."""
+        start, bottom = self.spot_of(-1)[0], self.spot_of(0)[0]
+        return round(float((x - bottom) / (bottom - start)), 3)
+
+    def spot_of(self, share: float) -> Array:
+        return self.panels[0].places(np.array([share * self._start]))[0]
+
     def _lay_out(self, sentence: str, count: int, larger: int | None) -> None:
         width, height = self.size
-        rows = wrapped(sentence, width - 2 * _MARGIN)
+        rows = wrapped(sentence, width - 2 * _MARGIN) if sentence else []
         bottom = max(len(rows), 2 if width < 450 else 1) * _ROW + 6
         self.write(self.sentence, "\n".join(rows), (width / 2, bottom / 2))
         parting = width * (0.5 if larger is None else 1 - _LARGER if larger else _LARGER)

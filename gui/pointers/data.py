@@ -23,6 +23,11 @@ class DataPointer(Pointer):
     def _may_edit(self) -> bool:
         return not self.workspace.display.locked and self.workspace.experiment.is_flat
 
+    @property
+    def _invites_edits(self) -> bool:
+        """Under a lesson's lock an edit is still tried, so that the learner is told why not."""
+        return self._may_edit and self.workspace.lesson.rules.points != "locked"
+
     def _handle_at(self, at: Array) -> int | None:
         distances = np.hypot(*(self.plot.to_pixels(self.plot.handles) - at).T)
         return (
@@ -86,12 +91,12 @@ class DataPointer(Pointer):
 
     def hover(self, at: Array) -> str:
         on_row = super().hover(at)
-        movable = on_row and self._may_edit and self.workspace.scene.hovered is not None
+        movable = on_row and self._invites_edits and self.workspace.scene.hovered is not None
         if movable or self._handle_at(at) is not None:
             return "fleur"
         if not on_row and self._is_on_probe(at):
             return "sb_h_double_arrow"
-        return on_row or "crosshair" * (self._may_edit and self.is_inside(at))
+        return on_row or "crosshair" * (self._invites_edits and self.is_inside(at))
 
     def wheel(self, notches: float, at: Array) -> None:
         if self.is_inside(at) and not self.workspace.history.held:

@@ -8,6 +8,7 @@ import numpy as np
 from engine.limits import MAX_DEGREE
 from engine.maths.dataset import Array
 from engine.maths.landscape import Landscape
+from engine.messages import Refusal
 from engine.rounding import round_to_about
 from engine.state import edits, model_edits
 from gui.plots.loss_curve import LossCurve
@@ -54,6 +55,8 @@ class _StartSetter(_Setter):
 
     def set_to(self, at: Array) -> None:
         workspace = self.workspace
+        if workspace.lesson.hides("drag_start"):
+            raise Refusal("step.start_fixed")
         if present := self._present():
             line = present[0].model.line_of(self.moved(*present, self.value_at(at)))
             if workspace.experiment.method == "mine":

@@ -80,7 +80,8 @@ class Pointer:
         self.let_go()
         if self.is_inside(at):
             self.workspace.history.grab()
-            self._pressed_at, self._drag = at, self.grab(at)
+            self._pressed_at, self._subject = at, self._what_is_shown()  # for `grab` may refuse
+            self._drag = self.grab(at)
             self._subject = self._what_is_shown()
 
     def _what_is_shown(self) -> tuple[object, ...]:

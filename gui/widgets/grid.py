@@ -52,8 +52,8 @@ class Grid(ttk.Frame):
         self.rowconfigure(0, weight=1)
         self.columnconfigure(0, weight=1)
         self.grid_propagate(False)  # wide columns scroll; they do not widen the panel
-        gutter = across.winfo_reqheight()
-        kit.options(self, height=lambda: (rows + 1) * self._row_height() + kit.px(14) + gutter)
+        self._gutter = across.winfo_reqheight()
+        kit.options(self, height=lambda: self.height_for(rows))
         self._version, self._listing = version, listing
         kit.follow(self, lambda: kit.palette, self._paint)
         kit.follow(
@@ -70,6 +70,9 @@ class Grid(ttk.Frame):
         tree.bind("<Next>", lambda event: self._keyed(event, self._room))
         self._part_row = 0.0
         bind_wheel(tree, self._turned)
+
+    def height_for(self, rows: int) -> int:
+        return (rows + 1) * self._row_height() + self._kit.px(14) + self._gutter
 
     def _paint(self, palette: Palette) -> None:
         self.tree.tag_configure("faint", foreground=palette.muted, background=palette.panel)

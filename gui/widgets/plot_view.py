@@ -8,6 +8,7 @@ from matplotlib.backends._backend_tk import blit
 from matplotlib.figure import Figure
 
 from engine.maths.dataset import Array
+from engine.state.lesson_view import Place
 from engine.state.scene import Scene
 from gui.commands import RIGHT_CLICKS
 from gui.kit import Kit
@@ -16,6 +17,7 @@ from gui.plots.flat import FlatPlot
 from gui.plots.gallery import PLOTS
 from gui.plots.plot import Plot
 from gui.pointers import POINTERS
+from gui.pointers.aiming import AimingPointer, pixel_of
 from gui.pointers.pointer import Pointer
 from gui.widgets.wheel import bind_wheel
 
@@ -36,6 +38,7 @@ class PlotView(tk.Canvas):
         self.frames = 0
         self.has_pickers: Callable[[], bool] = lambda: False
         self._made: tuple[object, ...] = ()
+        self._marks: tuple[object, ...] = ()
         self._size = self._drawn_size = (1, 1)
         kit.options(self, background=lambda: kit.palette.background)
         kit.sizing.follow(self, self._resized)
@@ -94,9 +97,13 @@ class PlotView(tk.Canvas):
             self.figure = Figure(facecolor=kit.palette.background)
             self.plot = PLOTS[name](kit.look, self.figure)
             self.compositor = Compositor(self.figure, [self.plot])
+        aim = kit.workspace.lesson.aim
+        aim = aim if aim and aim.plot == name else None
+        kind = AimingPointer if aim and aim.take else POINTERS.get(name, Pointer)
+        if type(self.pointer) is not kind or self.pointer.plot is not self.plot:
             if self.pointer:
                 self.pointer.let_go()
-            self.pointer = POINTERS.get(name, Pointer)(kit.workspace, self.plot)
+            self.pointer = kind(kit.workspace, self.plot)
         dpi = 96 * kit.scale
         if self._size != self._drawn_size or dpi != self.figure.dpi:
             self._drawn_size, self._differ = self._size, Differ(height, width)
@@ -111,3 +118,21 @@ class PlotView(tk.Canvas):
             for left, right, top, bottom in self._differ.strips(pixels):
                 corners = np.array([[left, height - bottom], [right, height - top]], dtype=float)
                 blit(self.photo, pixels, _NO_ALPHA, corners)
+        self._mark_answer(aim.marked if aim else None)
+
+    def _mark_answer(self, place: Place | None) -> None:
+        """Where the learner said, and the keyboard's cross. They are no part of the picture."""
+        kit, cross = self._kit, getattr(self.pointer, "cross", None)
+        spots = [] if place is None else [(*pixel_of(self.plot, place), kit.say("card.guess"))]
+        spots += [] if cross is None else [(*cross, "")]
+        if (marks := (spots, kit.look, self._size)) == self._marks:
+            return
+        self._marks, size, ink = marks, kit.px(7), kit.palette.guess
+        self.delete("answer")
+        for x, up, words in spots:
+            y, style = self._size[1] - up, {"fill": ink, "tags": "answer"}
+            for way in -size, size:
+                self.create_line(x - size, y - way, x + size, y + way, width=kit.px(3), **style)  # type: ignore[call-overload]
+            half = kit.measure(words, "Small") / 2
+            at = min(max(x, half), self._size[0] - half), max(y - 2.4 * size, size)
+            self.create_text(*at, text=words, font="Small", **style)  # type: ignore[call-overload]

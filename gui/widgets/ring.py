@@ -1,9 +1,12 @@
 """An outline laid round another widget, to show the focus or what a lesson points at."""
 
 import tkinter as tk
+from collections.abc import Callable
 
 from gui.kit import Kit
 from gui.widgets.scrolling import Scrolling, reveal
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom
 
 
 class Ring:
@@ -13,12 +16,14 @@ class Ring:
         for side in self._sides:
             kit.options(side, background=lambda: getattr(kit.palette, color))
         self.target: tk.Misc | None = None
+        self._part: Callable[[], Box] | None = None
         kit.root.bind("<Configure>", self._moved, add=True)
         kit.root.bind("<Unmap>", self._moved, add=True)
         kit.root.bind("<Map>", self._moved, add=True)
 
-    def surround(self, widget: tk.Misc | None) -> None:
-        self.target = widget
+    def surround(self, widget: tk.Misc | None, part: Callable[[], Box] | None = None) -> None:
+        """`part` gives a box inside it, for what is no widget of its own."""
+        self.target, self._part = widget, part
         self._kit.clock.after(0.03, self._reveal)  # once the layout has settled
 
     def leave(self, widget: object) -> None:
@@ -45,7 +50,7 @@ class Ring:
         left = right = top = bottom = 0
         if target and parents and target.winfo_viewable():
             boxes = [
-                _box(target, thick),
+                _box(target, thick, self._part() if self._part else None),
                 *(_box(p, 0) for p in parents if isinstance(p, Scrolling | tk.Tk)),
             ]
             lefts, tops, rights, bottoms = zip(*boxes, strict=True)
@@ -66,11 +71,7 @@ class Ring:
                 side.place_forget()
 
 
-def _box(widget: tk.Misc, margin: int) -> tuple[int, int, int, int]:
+def _box(widget: tk.Misc, margin: int, part: Box | None = None) -> Box:
     x, y = widget.winfo_rootx(), widget.winfo_rooty()
-    return (
-        x - margin,
-        y - margin,
-        x + widget.winfo_width() + margin,
-        y + widget.winfo_height() + margin,
-    )
+    left, top, right, bottom = part or (0, 0, widget.winfo_width(), widget.winfo_height())
+    return x + left - margin, y + top - margin, x + right + margin, y + bottom + margin

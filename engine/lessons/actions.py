@@ -13,12 +13,12 @@ from engine.lessons.stage import Stage
 from engine.limits import MAX_FEATURES, MAX_STEPS
 from engine.maths.dataset import Column, Dataset
 from engine.maths.line import Degree, Line
-from engine.maths.settings import Descent
+from engine.maths.settings import Descent, Seed
 from engine.messages import Refusal
 from engine.rounding import round_down
 from engine.state import edits, model_edits, table_edits
-from engine.state.display import Display, Viewport, home_pair, home_viewport
-from engine.state.experiment import MAX_HOLDOUT, Experiment, Method, Model
+from engine.state.display import UNCERTAINTY_SWITCHES, Display, Viewport, home_pair, home_viewport
+from engine.state.experiment import MAX_HOLDOUT, DrawKind, Experiment, Method, Model
 from engine.state.workspace import Work
 from engine.table.choosing import locate
 from engine.teaching.generator import Recipe, generate
@@ -36,8 +36,8 @@ Positive = Annotated[float, Meta(gt=0, le=LARGEST)]
 Epochs = Annotated[int, Meta(ge=1, le=MAX_STEPS)]
 Epoch = Annotated[int, Meta(ge=0, le=MAX_STEPS)]
 Columns = Annotated[tuple[str, ...], Meta(max_length=MAX_FEATURES)]
-UpperPlot = Literal["steps", "map", "bowl", "slice", "weights", "paths"]
-LowerPlot = Literal["curve", "map", "residuals", "degrees", "strengths"]
+UpperPlot = Literal["steps", "map", "bowl", "slice", "weights", "paths", "slopes", "intervals"]
+LowerPlot = Literal["curve", "map", "residuals", "degrees", "strengths", "slopes"]
 Command = Literal["copy_code", "check_sklearn", "play", "step", "end", "race", "pin"]
 
 
@@ -94,8 +94,9 @@ def _scale_x(stage: Stage, times: float) -> Stage:
     _needed(stage.experiment.data.d == 1, "straight")
     scaled = stage.experiment.data.rows * [times, 1]
     rows = [[float(f"{value:.12g}") for value in row] for row in scaled.tolist()]
+    source = structs.replace(stage.experiment.source, truth=None)
     made = Experiment.of(Dataset.of(rows, stage.experiment.data.columns))
-    return _on_new_axes(stage, replace(stage.experiment, table=made.table, spec=made.spec))
+    return _on_new_axes(stage, replace(stage.experiment, table=made.table, spec=made.spec, source=source))
 
 
 def _on_new_axes(stage: Stage, experiment: Experiment) -> Stage:
@@ -143,6 +144,12 @@ def _set_shape(stage: Stage, shape: str) -> Stage:
 def _set_penalty(stage: Stage, name: str) -> Stage:
     experiment = model_edits.set_penalty(stage.experiment, name, stage.analysis)
     return stage.but(experiment=experiment).showing(pair=home_pair(experiment))
+
+
+def _draw(stage: Stage, kind: DrawKind) -> Stage:
+    stage = stage.but(experiment=replace(stage.experiment, draws=kind), step=0, playing=False)
+    _needed(kind == "none" or stage.analysis.draws, "draws")
+    return stage
 
 
 def _start_at(stage: Stage, at: Pair) -> Experiment:
@@ -233,13 +240,13 @@ def _race(stage: Stage, wanted: bool) -> Stage:
 
 
 def _seek(stage: Stage, epoch: int | str) -> Stage:
-    run, last = _needed(stage.analysis.run, "descent"), stage.analysis.last_step
+    run, last = _needed(stage.analysis.run or stage.analysis.draws, "descent"), stage.analysis.last_step
     step = last if isinstance(epoch, str) else min(epoch * run.steps_per_epoch, last)
     return stage.but(step=step, playing=False)
 
 
 def _play(stage: Stage, wanted: bool) -> Stage:
-    _needed(stage.analysis.run, "descent")
+    _needed(stage.analysis.run or stage.analysis.draws, "descent")
     return stage.but(step=0, playing=True) if wanted else stage.but(playing=False)
 
 
@@ -344,6 +351,9 @@ ACTIONS = LOADERS | {
     "lower_plot": _display("lower_plot", LowerPlot),
     "gallery": _display("gallery"),
     "speed": _display("speed", Annotated[float, Meta(gt=0, le=MAX_STEPS)]),
+    "draws": Rule(DrawKind, _draw),
+    "draw_seed": Rule(Seed, _editing(lambda stage, seed: replace(stage.experiment, draw_seed=seed))),
+    **{name: _display(name) for name in UNCERTAINTY_SWITCHES},
     "view": Rule(Edges, _look),
     "use": Rule(Command, _use),
 }

@@ -30,7 +30,7 @@ def arrive(step: Step, rehearsed: Stage, present: Stage, *, follows: bool, redo:
     sets_points = any(action.name in _POINT_ACTIONS for action in step.setup)
     if (sets_points and not redo) or not is_same_data_set(present, rehearsed):
         return rehearsed
-    if step.is_fixed or (step.rules.waits and not step.needs):
+    if step.is_fixed:
         return rehearsed
     planned = rehearsed.experiment
     if not step.own_points:  # what a later step let the learner do to them stays there

@@ -9,7 +9,7 @@ def judge(lesson: Lesson, index: int, solution: Stage, answer: Answer) -> Verdic
     """An answer of another kind than the step takes is wrong."""
     step = lesson.steps[index]
     match step.kind, step.ask, answer:
-        case "choice", _, int() if answer == step.right_choice:
+        case "choice", _, int() if answer == step.right_choice_at(solution):
             return Verdict("right")
         case "words", _, str(words):
             return judge_words(lesson.accepted_words(index), words)

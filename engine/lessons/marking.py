@@ -102,7 +102,7 @@ class _Marker:
 
     def _solution(self, seed: int | None, index: int, record: Record) -> Stage:
         step = self._lesson.steps[index]
-        if step.kind in ("number", "click") and not step.is_fixed and record.answers:
+        if step.works_out_its_answer and not step.is_fixed and record.answers:
             return solved(step, self._restored(seed, index, record)).settled()
         if (seed, index) not in self._solutions:
             opening = self._lesson.openings(seed)[index]

@@ -134,7 +134,7 @@ class LessonPlayer:
         visit = self.visit
         with self._changing():
             visit.shown = True
-            visit.answer, visit.verdict = self.step.right_choice, None
+            visit.answer, visit.verdict = self.step.right_choice_at(visit.solution), None
             left = self._present() if self.step.checks else visit.opening
             self._note(outcome="shown", shown=True, state=self._snapshot(left))
             self._reveal()
@@ -198,8 +198,8 @@ class LessonPlayer:
         step, present, rehearsed = self.step, self._present(), self._rehearsed[self.index]
         if step.checks and self.workspace.is_analysed and all_hold(step.checks, present):
             return present
-        is_as_put = step.rules.waits or (step.ask and not step.ask.words)
-        for start in (present, self.visit.opening)[bool(is_as_put) :]:
+        is_as_put = step.rules.waits or step.works_out_its_answer
+        for start in (present, self.visit.opening)[is_as_put:]:
             with suppress(Refusal):
                 if is_same_data_set(start, rehearsed) and all_hold(step.needs, start):
                     solution = solved(step, start)

@@ -22,6 +22,7 @@ def solved(step: Step, opening: Stage) -> Stage:
     _require(step.checks, stage.settled(), "lesson.unsolved")
     if step.ask and not step.ask.words:
         step.ask.truth(stage.settled())
+    step.right_choice_at(stage.settled())
     return stage
 
 

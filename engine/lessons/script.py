@@ -16,10 +16,11 @@ from engine.lessons.actions import (
     read_action,
 )
 from engine.lessons.asks import Ask, read_ask
-from engine.lessons.checks import Check, read_check
+from engine.lessons.checks import Check, all_hold, read_check
 from engine.lessons.fields import Findings, Mistakes, read_as, require_known
 from engine.lessons.folder import Folder
 from engine.lessons.placeholders import placeholders
+from engine.lessons.stage import Stage
 from engine.lessons.values import NUMBERS
 from engine.maths.settings import Seed
 from engine.messages import Message, Refusal
@@ -46,7 +47,7 @@ _ABOUT_POINTS = ("points", "points_changed", "edited")
 class Choice(Struct, frozen=True, forbid_unknown_fields=True):
     text: Words
     why: Words  # shown when it is chosen
-    right: bool = False
+    right: bool | Table = False  # or the checks under which it is
 
 
 class _Nudge(Struct, frozen=True, forbid_unknown_fields=True):
@@ -70,6 +71,7 @@ class Step:
     point_at_code: str  # the Code tab marks the first line that holds this
     checks: tuple[Check, ...]
     choices: tuple[Choice, ...]
+    right_when: tuple[tuple[Check, ...], ...]  # for each choice, if the data decides among them
     ask: Ask | None
     nudges: tuple[tuple[Check, ...], ...]  # when each of the teacher's own is given
     show_me: tuple[Action, ...]  # solves a task; shows a question's answer once one is given
@@ -82,7 +84,19 @@ class Step:
 
     @property
     def right_choice(self) -> int | None:
-        return next((at for at, choice in enumerate(self.choices) if choice.right), None)
+        return next((at for at, choice in enumerate(self.choices) if choice.right is True), None)
+
+    def right_choice_at(self, solution: Stage) -> int | None:
+        if not self.right_when:
+            return self.right_choice
+        right = [at for at, when in enumerate(self.right_when) if when and all_hold(when, solution)]
+        if len(right) != 1:
+            raise Refusal("lesson.one_holds", count=len(right))
+        return right[0]
+
+    @property
+    def works_out_its_answer(self) -> bool:
+        return bool(self.right_when or (self.ask and not self.ask.words))
 
     @property
     def loads_data(self) -> bool:
@@ -91,7 +105,7 @@ class Step:
     @property
     def is_fixed(self) -> bool:
         """Whether it opens the same for everyone, so that its answer is the same too."""
-        return bool(self.ask and not self.ask.words and not self.needs)
+        return (self.works_out_its_answer or self.rules.waits) and not self.needs
 
     def rules_when(self, *, answered: bool) -> Rules:
         if not answered:
@@ -180,7 +194,8 @@ def read_steps(document: Table, folder: Folder) -> tuple[Step, ...]:
 
 def _read_choices(tables: Any) -> tuple[Choice, ...]:
     choices: tuple[Choice, ...] = read_as(_Choices, tables, "choice")
-    if sum(choice.right for choice in choices) != 1:
+    marked = [choice.right for choice in choices if choice.right]
+    if marked != [True] and (True in marked or not marked):
         raise Refusal("lesson.one_right")
     return choices
 
@@ -198,6 +213,8 @@ def _read_step(reader: _Reader, shown: Names, hidden: Names, folder: Folder) -> 
     setup, needs = reader.actions("setup", folder), reader.checks("needs")
     checks, show_me = reader.checks("check"), reader.actions("show_me", folder)
     choices: tuple[Choice, ...] = reader.field("choice", _read_choices, ())
+    whens = [each.right if isinstance(each.right, dict) else {} for each in choices]
+    right_when = tuple(tuple(reader.each("choice", read_check, k.items())) for k in whens if any(whens))
     ask = reader.field("ask", read_ask, None)
     nudges: tuple[_Nudge, ...] = reader.plain("nudge", _Nudges, ())
     with reader.at("check"):
@@ -237,6 +254,7 @@ def _read_step(reader: _Reader, shown: Names, hidden: Names, folder: Folder) -> 
         point_at_code=reader.plain("point_at_code", Words, ""),
         checks=checks,
         choices=choices,
+        right_when=right_when,
         ask=ask,
         nudges=tuple(tuple(reader.each("nudge", read_check, k.when.items())) for k in nudges),
         show_me=show_me,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ from engine.maths.runs import Run
 from engine.maths.valleys import valleys
 from engine.state.model_edits import shape_of
 from engine.state.scene import Prediction
+from engine.state.display import UNCERTAINTY_SWITCHES
+from engine.state.uncertainty import pile
 from engine.table import Spec
 from engine.teaching.numbers import show, show_exact, show_limit
 from engine.teaching.path_diagnosis import is_trapped
@@ -117,6 +120,7 @@ def _landing(run: Run) -> float | None:
     return math.ceil(run.landing / run.steps_per_epoch) if run.ending == "lands" else None
 
 
+@lru_cache(maxsize=8)
 def _fewest_epochs(run: Run) -> float:
     """Of batch descent, at any rate."""
     bowl = run.objective.bowl
@@ -150,6 +154,19 @@ def _group_slopes(stage: Stage) -> list[float] | None:
     return [group.best.weights[0] for group in stage.analysis.groups if group.best] or None
 
 
+def _slope(stage: Stage) -> Any:
+    return inference.coefficients[0] if (inference := stage.analysis.inference) else None
+
+
+def _caught(stage: Stage) -> int | None:
+    draws = stage.analysis.draws
+    return int(np.sum(draws.caught(1, stage.scene.draw))) if draws and draws.truth else None
+
+
+def _landing_ratio(run: Run) -> float | None:
+    return None if (epochs := _landing(run)) is None else np.divide(epochs, _fewest_epochs(run))
+
+
 def _column(place: Callable[[Spec], int | None]) -> Value:
     def read(stage: Stage) -> str:
         at = place(stage.experiment.spec)
@@ -163,7 +180,7 @@ def _is_logged(place: Callable[[Spec], int]) -> Value:
 
 
 def _is_at_end(stage: Stage) -> bool:
-    return bool(stage.analysis.runs) and stage.step >= stage.analysis.last_step
+    return bool(stage.analysis.runs or stage.analysis.draws) and stage.step >= stage.analysis.last_step
 
 
 def _is_standardized(stage: Stage) -> bool:
@@ -253,6 +270,7 @@ VALUES = LINE_VALUES | {
     "across": Value(_across),
     "landing": _of(_run, _landing, shown=_count),
     "fewest_epochs": _of(_bowl_run, _fewest_epochs, shown=_count),
+    "landing_ratio": _of(_bowl_run, _landing_ratio),
     "lands": _of(_run, lambda run: run.ending == "lands", kind=bool),
     "trapped": Value(lambda s: bool((run := _run(s)) and is_trapped(run, s.scene.run_step)), bool),
     "starts_in_lowest": Value(_starts_in_lowest, shown=_count),
@@ -277,6 +295,16 @@ VALUES = LINE_VALUES | {
         for name in ("loss", "optimizer")
     },
     "standardize": Value(_is_standardized, bool),
+    # How sure the line is
+    "se_w": _of(_slope, lambda slope: slope.error),
+    "low_w": _of(_slope, lambda slope: slope.low),
+    "high_w": _of(_slope, lambda slope: slope.high),
+    "p_w": _of(_slope, lambda slope: slope.p),
+    "draw": Value(lambda stage: stage.scene.draw, shown=_count),
+    "spread": _of(lambda stage: pile(stage.scene), lambda found: found.spread),
+    "caught": Value(_caught, shown=_count),
+    "draws": _setting("draws", lambda stage: stage.experiment),
+    **{name: _setting(name, lambda stage: stage.display) for name in UNCERTAINTY_SWITCHES},
     # Curves
     "degree": _setting("degree", lambda stage: stage.experiment.model, float),
     "holdout": Value(lambda stage: 100 * stage.experiment.model.holdout, shown=_count),

@@ -123,13 +123,14 @@ class PlotView(tk.Canvas):
     def _mark_answer(self, place: Place | None) -> None:
         """Where the learner said, and the keyboard's cross. They are no part of the picture."""
         kit, cross = self._kit, getattr(self.pointer, "cross", None)
-        spots = [] if place is None else [(*pixel_of(self.plot, place), kit.say("card.guess"))]
-        spots += [] if cross is None else [(*cross, "")]
+        spots = {} if cross is None else {"": cross.tolist()}
+        if place is not None:
+            spots[kit.say("card.guess")] = pixel_of(self.plot, place).tolist()
         if (marks := (spots, kit.look, self._size)) == self._marks:
             return
         self._marks, size, ink = marks, kit.px(7), kit.palette.guess
         self.delete("answer")
-        for x, up, words in spots:
+        for words, (x, up) in spots.items():
             y, style = self._size[1] - up, {"fill": ink, "tags": "answer"}
             for way in -size, size:
                 self.create_line(x - size, y - way, x + size, y + way, width=kit.px(3), **style)  # type: ignore[call-overload]

@@ -68,7 +68,8 @@ class Loss(ABC):
         """The derivative by a parameter, as on paper. Empty factors are left out."""
         (number, total), (*first, last) = self._total, filter(None, (self.error[0], *factors))
         of = "".join(f"{each}·" for each in first)
-        return Message("working.total", total=f"{number}·" * bool(number) + total, of=of, term=last)
+        facts = {"times": f"{number}·" * bool(number), "total": Message(f"working.over.{total}")}
+        return Message("working.total", of=of, term=last, **facts)
 
     def code(self, terms: str, *, slope: str = "", is_matrix: bool = False) -> str:
         """The same in numpy, from an array named `error`."""

@@ -37,7 +37,8 @@ def equation(score: Score, say: Catalog, most_terms: int = 4) -> str:
         for name, centre in zip(names, basis.centre, strict=True)
     ]
     factors = [raised(base, power) for base in bases for power in range(1, basis.degree + 1)]
-    terms = [f"{weight} {factor}" for weight, factor in zip(weights, factors, strict=True)]
+    times = " × " if data.d > 1 else " "  # a name could be read as the weight's unit
+    terms = [f"{weight}{times}{factor}" for weight, factor in zip(weights, factors, strict=True)]
     if basis.degree > 1:
         terms.reverse()
     if len(terms) > most_terms:

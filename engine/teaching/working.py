@@ -111,7 +111,7 @@ def _measures(score: Score) -> Iterator[Heading | Text]:
     sse, sst = _n(score.sse), _n(reduction.y_variance * n)
     yield Heading(Message("working.measures"))
     yield Message("working.signed_sum", value=_n(score.signed_error_sum))
-    yield f"MAE = mean|e| = {_n(score.mae)}"
+    yield Message("working.mae", value=_n(score.mae))
     yield f"SSE = Σe² = {sse}"
     yield f"MSE = SSE / n = {sse} / {n:,} = {_n(score.mse)}"
     yield f"RMSE = √MSE = {_n(score.rmse)}"
@@ -124,7 +124,7 @@ def _measures(score: Score) -> Iterator[Heading | Text]:
 def _step(run: Run, step: int) -> Iterator[Heading | Text]:
     objective, model, over = run.objective, run.objective.model, step == run.steps
     columns, basis = objective.data.columns, model.basis
-    yield Heading(Message("working.end" if over else "working.step", step=step, next=step + 1))
+    yield Heading(Message("working.end" if over else "working.step", count=step + (not over)))
     yield from _model(objective)
     if objective.standardized and len(columns) == 2:
         centre, scale = _operand(basis.centre[0]), _n(basis.scale[0])

@@ -13,6 +13,8 @@ def descent(plan: Plan, run: Run) -> Lines:
     update = [line.format(theta=p, n=n, step=counter) for p, n in pairs for line in optimizer.code]
     weights, bias = update[: len(optimizer.code)], update[len(optimizer.code) :]
     loss = " + ".join(filter(None, [run.objective.loss.formula, plan.penalty.formula]))
+    for total in "mean", "sum":
+        loss = loss.replace(f"{total}(", plan.say(f"working.over.{total}") + "(")
     return [
         *comment(plan.say(f"optimizer.{run.descent.optimizer}.code", loss=loss)),
         f"{'first_' * bool(run.descent.decay)}rate = {float(run.rate)!r}",

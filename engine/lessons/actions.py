@@ -96,7 +96,9 @@ def _scale_x(stage: Stage, times: float) -> Stage:
     rows = [[float(f"{value:.12g}") for value in row] for row in scaled.tolist()]
     source = structs.replace(stage.experiment.source, truth=None)
     made = Experiment.of(Dataset.of(rows, stage.experiment.data.columns))
-    return _on_new_axes(stage, replace(stage.experiment, table=made.table, spec=made.spec, source=source))
+    return _on_new_axes(
+        stage, replace(stage.experiment, table=made.table, spec=made.spec, source=source)
+    )
 
 
 def _on_new_axes(stage: Stage, experiment: Experiment) -> Stage:
@@ -240,7 +242,10 @@ def _race(stage: Stage, wanted: bool) -> Stage:
 
 
 def _seek(stage: Stage, epoch: int | str) -> Stage:
-    run, last = _needed(stage.analysis.run or stage.analysis.draws, "descent"), stage.analysis.last_step
+    run, last = (
+        _needed(stage.analysis.run or stage.analysis.draws, "descent"),
+        stage.analysis.last_step,
+    )
     step = last if isinstance(epoch, str) else min(epoch * run.steps_per_epoch, last)
     return stage.but(step=step, playing=False)
 
@@ -352,7 +357,9 @@ ACTIONS = LOADERS | {
     "gallery": _display("gallery"),
     "speed": _display("speed", Annotated[float, Meta(gt=0, le=MAX_STEPS)]),
     "draws": Rule(DrawKind, _draw),
-    "draw_seed": Rule(Seed, _editing(lambda stage, seed: replace(stage.experiment, draw_seed=seed))),
+    "draw_seed": Rule(
+        Seed, _editing(lambda stage, seed: replace(stage.experiment, draw_seed=seed))
+    ),
     **{name: _display(name) for name in UNCERTAINTY_SWITCHES},
     "view": Rule(Edges, _look),
     "use": Rule(Command, _use),

@@ -37,7 +37,11 @@ def card_of(lesson: Lesson, visit: Visit, on_screen: Stage, say: Catalog) -> Car
 
     # A prediction is still about the scene that it was put on, after that has changed.
     asked = visit.opening if step.rules.waits else on_screen
-    result = visit.solution.answered(answer) if step.works_out_its_answer or step.rules.waits else on_screen
+    result = (
+        visit.solution.answered(answer)
+        if step.works_out_its_answer or step.rules.waits
+        else on_screen
+    )
     chosen = answer if isinstance(answer, int) else None
     parts = [] if chosen is None else [words(result, "choice", chosen, "why")]
     if visit.success:

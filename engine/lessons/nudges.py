@@ -10,10 +10,21 @@ from engine.teaching.catalog import ENGLISH, templates
 from engine.teaching.numbers import show
 
 _CLOSE = 0.1  # of the target, or of the way to it
-_STILL_TO_DO = ("epoch", "draw", "at_end", "used", "tab")  # no mistake: the learner has not got there yet
+_STILL_TO_DO = (
+    "epoch",
+    "draw",
+    "at_end",
+    "used",
+    "tab",
+)  # no mistake: the learner has not got there yet
 _MOVES_WITH_PLAYHEAD = (*MEASURES, "landed", "mse_ratio", "test_mse", "test_mse_ratio", "trapped")
 # What is on screen, and rises and falls with a ratio that is not.
-_SEEN_AS = {"rate_share": "rate", "mse_ratio": "mse", "test_mse_ratio": "test_mse", "landing_ratio": "landing"}
+_SEEN_AS = {
+    "rate_share": "rate",
+    "mse_ratio": "mse",
+    "test_mse_ratio": "test_mse",
+    "landing_ratio": "landing",
+}
 
 
 def first_unmet(checks: Sequence[Check], stage: Stage) -> Check | None:

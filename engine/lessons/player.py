@@ -222,19 +222,20 @@ class LessonPlayer:
         elif present.playing:
             visit.nudge = None
         elif not self.done and (reading := self._reading(present)) != visit.seen:
-            visit.seen = reading
-            self._miss(present)
+            is_try, visit.seen = reading[1:] != visit.seen[1:], reading
+            self._miss(present, is_try=is_try)
 
     def _reading(self, stage: Stage) -> tuple[object, ...]:
-        return stage.experiment, *(read_value(check.name, stage) for check in self.step.checks)
+        values = (read_value(check.name, stage) for check in self.step.checks)
+        return stage.step, stage.experiment, *values
 
-    def _miss(self, present: Stage) -> None:
+    def _miss(self, present: Stage, *, is_try: bool = False) -> None:
         visit, record, unmet = self.visit, self.record, first_unmet(self.step.checks, present)
         assert unmet
         own = self._own_nudge(present)
         said: Message | int = nudge(unmet, present, visit.opening) if own is None else own
         visit.nudge, visit.hint_shown = said, False
-        tries, outcome = record.tries + is_mistake(unmet), record.outcome or "wrong"
+        tries, outcome = record.tries + (is_try and is_mistake(unmet)), record.outcome or "wrong"
         self._note(outcome=outcome, tries=tries, state=self._snapshot(present))
 
     def _solve(self, present: Stage) -> None:

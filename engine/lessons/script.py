@@ -214,7 +214,9 @@ def _read_step(reader: _Reader, shown: Names, hidden: Names, folder: Folder) -> 
     checks, show_me = reader.checks("check"), reader.actions("show_me", folder)
     choices: tuple[Choice, ...] = reader.field("choice", _read_choices, ())
     whens = [each.right if isinstance(each.right, dict) else {} for each in choices]
-    right_when = tuple(tuple(reader.each("choice", read_check, k.items())) for k in whens if any(whens))
+    right_when = tuple(
+        tuple(reader.each("choice", read_check, k.items())) for k in whens if any(whens)
+    )
     ask = reader.field("ask", read_ask, None)
     nudges: tuple[_Nudge, ...] = reader.plain("nudge", _Nudges, ())
     with reader.at("check"):

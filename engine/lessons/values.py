@@ -10,14 +10,15 @@ import numpy as np
 from engine.lessons.actions import ACTIONS
 from engine.lessons.stage import Stage
 from engine.maths.dataset import Array
+from engine.maths.draws import FreshSamples
 from engine.maths.metrics import Score
 from engine.maths.models import Bent
 from engine.maths.optimizers import Batch
 from engine.maths.runs import Run
 from engine.maths.valleys import valleys
+from engine.state.display import UNCERTAINTY_SWITCHES
 from engine.state.model_edits import shape_of
 from engine.state.scene import Prediction
-from engine.state.display import UNCERTAINTY_SWITCHES
 from engine.state.uncertainty import pile
 from engine.table import Spec
 from engine.teaching.numbers import show, show_exact, show_limit
@@ -160,7 +161,7 @@ def _slope(stage: Stage) -> Any:
 
 def _caught(stage: Stage) -> int | None:
     draws = stage.analysis.draws
-    return int(np.sum(draws.caught(1, stage.scene.draw))) if draws and draws.truth else None
+    return int(np.sum(draws.caught(1, stage.scene.draw))) if isinstance(draws, FreshSamples) else None
 
 
 def _landing_ratio(run: Run) -> float | None:
@@ -180,7 +181,9 @@ def _is_logged(place: Callable[[Spec], int]) -> Value:
 
 
 def _is_at_end(stage: Stage) -> bool:
-    return bool(stage.analysis.runs or stage.analysis.draws) and stage.step >= stage.analysis.last_step
+    return (
+        bool(stage.analysis.runs or stage.analysis.draws) and stage.step >= stage.analysis.last_step
+    )
 
 
 def _is_standardized(stage: Stage) -> bool:

@@ -236,5 +236,6 @@ class PlotArea(ttk.Frame):
                 (equation(score, kit.look.say, most), font) for most in counts for font in fonts
             )
             shortest = equation(score, kit.look.say, 1), fonts[-1]
+            shortest = shortest if kit.measure(*shortest) <= room else (shortest[0], "Small")
             self._written = key, next((way for way in ways if kit.measure(*way) <= room), shortest)
         return self._written[1]

@@ -1,4 +1,7 @@
-"""Starts Regression Lab, installing into .venv on first use. `python run.py test` tests it."""
+"""Starts Regression Lab, installing into .venv on first use.
+
+`python run.py test` tests it, and `python run.py build` makes a copy that needs no Python.
+"""
 
 import subprocess
 import sys
@@ -9,7 +12,7 @@ if sys.version_info < (3, 11):  # noqa: UP036 - this is the file that an old Pyt
 from pathlib import Path
 
 from engine.command_line.console import prepare_console
-from engine.command_line.install import Environment
+from engine.command_line.install import Environment, Purpose
 from engine.messages import Refusal
 from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for
@@ -17,12 +20,15 @@ from engine.teaching.catalog import Catalog, language_for
 HERE = Path(__file__).resolve().parent
 
 prepare_console()
-say, environment = Catalog(language_for(system_locale())), Environment(HERE)
-words = sys.argv[1:]
+say, words = Catalog(language_for(system_locale())), sys.argv[1:]
+purpose: Purpose = "test" if words[:1] == ["test"] else "build" if words[:1] == ["build"] else "run"
 try:
+    environment = Environment(HERE, purpose)
     environment.make_ready(say)
-    if words[:1] == ["test"]:
+    if purpose == "test":
         sys.exit(subprocess.call([environment.python, "-m", "pytest", *words[1:]], cwd=HERE))
+    if purpose == "build":
+        sys.exit(subprocess.call([environment.python, HERE / "packaging" / "make.py", *words[1:]]))
     sys.exit(subprocess.call([environment.python, HERE / "main.py", *words]))
 except Refusal as refusal:
     sys.exit(say.text(refusal.message))

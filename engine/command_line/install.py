@@ -14,7 +14,9 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
+from engine.command_line.install_progress import InstallProgress
 from engine.messages import Refusal
 from engine.teaching.catalog import Catalog
 
@@ -31,11 +33,27 @@ _CAUSES = {  # as pip words them; the first that is found wins
     "install.certificate": r"CERTIFICATE_VERIFY_FAILED",
     "install.connection": r"[Cc]onnection broken|ConnectionPool|ProxyError|incomplete-download",
 }
+_TESTS_ONLY = "# tests only"
+
+Purpose = Literal["run", "test", "build"]
+
+
+def _listed(file: Path, *, for_tests: bool = True) -> list[str]:
+    lines = file.read_text("utf-8", "replace").splitlines() if file.exists() else []
+    kept = (line for line in lines if for_tests or not line.endswith(_TESTS_ONLY))
+    return [text for line in kept if (text := re.sub(r"(^|\s)#.*", "", line).strip())]
+
+
+def requirements(project: Path, purpose: Purpose) -> list[str]:
+    tools = _listed(project / "packaging" / "requirements.txt") if purpose == "build" else []
+    return _listed(project / "requirements.txt", for_tests=purpose == "test") + tools
 
 
 class Environment:
-    def __init__(self, project: Path) -> None:
-        self._folder, self._wanted = project / ".venv", project / "requirements.txt"
+    def __init__(self, project: Path, purpose: Purpose) -> None:
+        self._project, self._wanted = project, requirements(project, purpose)
+        self._folder = project / ".venv"
+        self._packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(self._folder)}))
         self._settings = self._folder / "pyvenv.cfg"
         self._installed = self._folder / "installed.txt"  # written last: a broken install is redone
         name = "Scripts/python.exe" if sys.platform == "win32" else "bin/python"
@@ -46,13 +64,14 @@ class Environment:
         in_use = Path(sys.prefix).resolve() == self._folder.resolve()
         try:
             if not (in_use or self._has_packages_for_this_python()):
-                with _set_aside(self._folder):
+                with _set_aside(self._folder), InstallProgress(say, self._packages) as progress:
                     self._link_to_this_python(with_pip=True)
-                    self._install(say)
+                    self._install(progress)
             elif not (in_use or self._is_linked_to_this_python()):
                 self._link_to_this_python(with_pip=False)  # the packages stay: no network needed
-            if not self._is_complete():
-                self._install(say)
+            if not set(self._wanted) <= set(_listed(self._installed)):
+                with InstallProgress(say, self._packages) as progress:
+                    self._install(progress)
         except (OSError, ValueError, subprocess.CalledProcessError) as error:
             raise failure(str(error)) from None
 
@@ -62,20 +81,15 @@ class Environment:
         return found[1] if found else ""
 
     def _has_packages_for_this_python(self) -> bool:
-        packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(self._folder)}))
         return (
             self._setting("version").startswith(f"{_VERSION}.")
             and self._setting("binary-kind") in (_BINARY_KIND, "")  # unsaid if made by hand
-            and any(packages.glob("pip-*/RECORD"))  # absent if making it was cut short
+            and any(self._packages.glob("pip-*/RECORD"))  # absent if making it was cut short
         )
 
     def _is_linked_to_this_python(self) -> bool:
         home = Path(vars(sys)["_base_executable"]).parent  # where `venv` would point it
         return self.python.exists() and Path(self._setting("home")) == home
-
-    def _is_complete(self) -> bool:
-        installed = self._installed
-        return installed.exists() and installed.read_bytes() == self._wanted.read_bytes()
 
     def _link_to_this_python(self, *, with_pip: bool) -> None:
         if not all(map(importlib.util.find_spec, ("venv", "ensurepip"))):
@@ -88,11 +102,16 @@ class Environment:
         with self._settings.open("a", encoding="utf-8") as settings:
             print(f"binary-kind = {_BINARY_KIND}", file=settings)
 
-    def _install(self, say: Catalog) -> None:
-        print(say("install.starting"), file=sys.stderr)
-        log = []
+    def _pip_counts_bytes(self) -> bool:
+        found = (re.match(r"pip-(\d+)\.(\d+)", each.name) for each in self._packages.glob("pip-*"))
+        return any(each and (int(each[1]), int(each[2])) >= (24, 1) for each in found)
+
+    def _install(self, progress: InstallProgress) -> None:
+        wanted = self._folder / "wanted.txt"
+        wanted.write_text("\n".join(self._wanted), "utf-8")
+        bar = "--progress-bar=" + ("raw" if self._pip_counts_bytes() else "off")
         with subprocess.Popen(
-            [self.python, "-m", "pip", "install", "--prefer-binary", "-r", self._wanted],
+            [self.python, "-u", "-m", "pip", "install", "--prefer-binary", bar, "-r", wanted],
             env=os.environ | {"PYTHONIOENCODING": "utf-8"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -100,11 +119,13 @@ class Environment:
             errors="replace",
         ) as pip:
             for line in pip.stdout or ():
-                print(line, end="", file=sys.stderr)
-                log.append(line)
+                progress.hear(line)
         if pip.returncode:
-            raise failure("".join(log))
-        self._installed.write_bytes(self._wanted.read_bytes())
+            raise failure(progress.log)
+        # A line that is no longer listed is forgotten, since its package may now have changed.
+        listed = {*requirements(self._project, "test"), *requirements(self._project, "build")}
+        installed = listed.intersection([*_listed(self._installed), *self._wanted])
+        self._installed.write_text("\n".join(sorted(installed)), "utf-8")
 
 
 def _refuse_unsupported_python() -> None:

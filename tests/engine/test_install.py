@@ -1,29 +1,33 @@
 """run.py makes and mends its .venv, and names the cause when it cannot. Nothing is downloaded."""
 
+import io
 import os
 import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 
-from engine.command_line.install import failure
+from engine.command_line.install import failure, requirements
+from engine.command_line.install_progress import InstallProgress
 from engine.paths import ASSETS
+from engine.teaching.catalog import Catalog
 
 ROOT = ASSETS.parent
 PYTHON = sys._base_executable
 
 
-def make_wheel(folder, tag="py3-none-any"):
+def make_wheel(folder, tag="py3-none-any", name="lab_part"):
     folder.mkdir(exist_ok=True)
-    with zipfile.ZipFile(folder / f"lab_part-1-{tag}.whl", "w") as wheel:
-        wheel.writestr("lab_part.py", "")
-        about = "Metadata-Version: 2.1\nName: lab-part\nVersion: 1\n"
-        wheel.writestr("lab_part-1.dist-info/METADATA", about)
-        wheel.writestr("lab_part-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
-        wheel.writestr("lab_part-1.dist-info/RECORD", "")
+    with zipfile.ZipFile(folder / f"{name}-1-{tag}.whl", "w") as wheel:
+        wheel.writestr(f"{name}.py", f"if __name__ == '__main__': print('{name} ran')")
+        about = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n"
+        wheel.writestr(f"{name}-1.dist-info/METADATA", about)
+        wheel.writestr(f"{name}-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr(f"{name}-1.dist-info/RECORD", "")
 
 
 @pytest.fixture
@@ -38,12 +42,12 @@ def project(tmp_path):
     return folder
 
 
-def run(project, before="", **settings):
+def run(project, before="", word="two words", **settings):
     """`before` is Python to run first. With -S, only the standard library can be imported."""
     program = f"import runpy, sys, sysconfig\n{before}\nrunpy.run_path('run.py')"
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "wheels", "PIP_CONFIG_FILE": os.devnull}
     return subprocess.run(
-        [PYTHON, "-S", "-c", program, "two words"],
+        [PYTHON, "-S", "-c", program, word],
         cwd=project,
         env=os.environ | offline | {"LC_ALL": "en_US.UTF-8", "PYTHONUTF8": "1"} | settings,
         input="",
@@ -94,6 +98,65 @@ def test_the_venv_follows_its_python(project):
     assert installs(project)
     assert not installs(project)
     assert not (project / ".venv.old").exists()
+
+
+def test_tools_are_installed_only_once_they_are_asked_for(project):
+    (project / "requirements.txt").write_text("lab-part\npytest  # tests only\n")
+    (project / "packaging").mkdir()
+    (project / "packaging" / "requirements.txt").write_text("# to build\nfreezer\n")
+    (project / "packaging" / "make.py").write_text("import freezer, lab_part; print('built')")
+    for name in "lab_part", "pytest", "freezer":
+        make_wheel(project / "wheels", name=name)
+
+    def present():
+        return {file.stem for file in project.glob(".venv/**/site-packages/*.py")}
+
+    assert installs(project)
+    assert present() == {"lab_part"}
+    assert run(project, word="test").stdout == "pytest ran\n"
+    assert present() == {"lab_part", "pytest"}
+    assert run(project, word="build").stdout == "built\n"
+    shutil.rmtree(project / "wheels")
+    assert [run(project, word=word).stderr for word in ("test", "build", "run")] == [""] * 3
+
+    (project / "requirements.txt").write_text("lab-part>=2\npytest  # tests only\n")
+    assert "no wheel of the needed lab-part" in refusal(project)
+
+
+def test_the_wheel_needs_what_the_window_needs_and_no_more():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert settings["dependencies"] == requirements(ROOT, "run")
+    for_tests = set(requirements(ROOT, "test")) - set(settings["dependencies"])
+    assert {"pytest", "hypothesis"} <= {re.match(r"\w+", line)[0] for line in for_tests}
+
+
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_an_install_shows_how_far_it_is(is_terminal, tmp_path, monkeypatch):
+    class Stream(io.StringIO):
+        def isatty(self):
+            return is_terminal
+
+    def unpack(name):
+        (tmp_path / f"{name}.dist-info").mkdir()
+        (tmp_path / f"{name}.dist-info" / "RECORD").touch()
+
+    def after(*lines):
+        for line in lines:
+            progress.hear(f"{line}\n")
+        progress.show()
+        return re.sub(r"^\d:\d\d ", "", stream.getvalue().splitlines()[-1].strip())
+
+    monkeypatch.setattr(sys, "stderr", stream := Stream())
+    unpack("pip")
+    progress = InstallProgress(Catalog(), tmp_path)
+    quarter = "[#####---------------] " * is_terminal
+    assert after("Collecting scikit-learn>=1.5 (from -r x)") == "Fetching scikit-learn"
+    file = "  Downloading scipy-1.17.1-cp311-cp311-win_amd64.whl (36.6 MB)"
+    assert after(file, "Progress 100 of 400") == f"{quarter}Fetching scipy"
+    progress.hear("Installing collected packages: numpy, scipy, joblib, scikit-learn\n")
+    unpack("numpy")
+    assert after() == after() == f"{quarter}Unpacking: 1 of 4 packages"
+    assert stream.getvalue().count("\n") == (0 if is_terminal else 3)
 
 
 @pytest.mark.parametrize(

@@ -2,21 +2,11 @@
 
 import sys
 import traceback
-from contextlib import suppress
-from datetime import datetime
 from types import TracebackType
 
-from engine.files.preferences import log_path
+from engine.files.folders import log, log_path
 from engine.messages import Refusal
 from gui.kit import Kit
-
-
-def _log(text: str) -> None:
-    print(text, file=sys.stderr)
-    with suppress(OSError):
-        log_path().parent.mkdir(parents=True, exist_ok=True)
-        with log_path().open("a", encoding="utf-8", errors="replace") as log:
-            log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S}\n{text}\n")
 
 
 def report_errors(kit: Kit) -> None:
@@ -31,7 +21,8 @@ def report_errors(kit: Kit) -> None:
         text = "".join(traceback.format_exception(kind, error, trace))
         if text not in seen:
             seen.add(text)
-            _log(text)
+            print(text, file=sys.stderr)
+            log(text)
         notice = Refusal("window.unexpected", path=str(log_path()))
         if notice.message not in kit.workspace.notice.sentences:  # drawing it may be what fails
             kit.refuse(notice)

@@ -2,7 +2,9 @@
 
 from argparse import Namespace
 
+from engine.files.preferences import load_preferences
 from engine.messages import Refusal
+from engine.teaching.catalog import Catalog, language_for
 
 
 def open_window(arguments: Namespace) -> int:
@@ -10,7 +12,8 @@ def open_window(arguments: Namespace) -> int:
         import tkinter
     except ImportError:
         raise Refusal("cli.no_tkinter") from None
-    from gui.app import App
+    from gui.first_start import fonts_listed
+    from gui.systems import FinderDocuments, system_language
     from gui.theme import make_root
 
     try:
@@ -20,5 +23,12 @@ def open_window(arguments: Namespace) -> int:
         raise Refusal(
             "cli.no_display" if "display" in reason else "cli.broken_tk", reason=reason
         ) from None
-    App(root, arguments).run()
+    documents = FinderDocuments(root)
+    language = arguments.lang or language_for(load_preferences().language or system_language(root))
+    with fonts_listed(root, Catalog(language)):
+        from gui.app import App
+
+        app = App(root, arguments)
+    documents.open_with(app.sources.open)
+    app.run()
     return 0

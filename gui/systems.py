@@ -1,12 +1,47 @@
 """What Tk leaves undone on one system or another."""
 
+import re
+import shutil
+import subprocess
 import sys
 import tkinter as tk
+from collections.abc import Callable
+from pathlib import Path
 
 from engine.messages import Message
 from engine.state.notice import Notice
+from engine.system_locale import system_locale
 
 _FIRST_SOUND_MAC_TK = (8, 6, 13)
+
+
+def desktop_scaling() -> float | None:
+    """Pixels to a point, as a Linux desktop sets them. Tk asks in this way itself only from 9."""
+    if sys.platform != "linux" or tk.TkVersion >= 9 or not shutil.which("xrdb"):
+        return None
+    settings = subprocess.run(["xrdb", "-query"], capture_output=True).stdout
+    found = re.search(rb"^Xft\.dpi:\s*(\d+)", settings, re.MULTILINE)
+    return int(found[1]) / 72 if found and int(found[1]) > 96 else None
+
+
+def system_language(root: tk.Misc) -> str:
+    """Tcl 9 may not know the language of Windows, and only Tcl knows that of macOS."""
+    root.tk.call("package", "require", "msgcat")
+    return system_locale() or str(root.tk.call("::msgcat::mclocale"))
+
+
+class FinderDocuments:
+    """macOS names no file on the command line. It sends an event, maybe before the window."""
+
+    def __init__(self, root: tk.Tk) -> None:
+        self._early: list[Path] = []
+        self._open: Callable[[Path], object] = self._early.append
+        root.createcommand("::tk::mac::OpenDocument", lambda *names: self._open(Path(names[0])))
+
+    def open_with(self, open_file: Callable[[Path], object]) -> None:
+        self._open = open_file
+        if self._early:
+            open_file(self._early[-1])
 
 
 def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:

@@ -1,5 +1,6 @@
 """The root window, and the themed widgets' colours, fonts and sizes."""
 
+import sys
 import tkinter as tk
 from tkinter import font
 
@@ -7,6 +8,7 @@ import ttkbootstrap as ttk
 
 from engine.paths import ASSETS
 from gui.plots.look import DARK, LIGHT, Palette
+from gui.systems import desktop_scaling
 
 TEXT_SCALES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 SMALLEST_WINDOW = (860, 530)  # at a text scale of 1
@@ -24,6 +26,14 @@ _FONTS = {  # pixels, and whether bold
 }
 
 
+class _Root(ttk.App):
+    @staticmethod
+    def _set_app_user_model_id() -> None:
+        """A build is itself on the task bar, so that it joins its shortcut and can be pinned."""
+        if not getattr(sys, "frozen", False):
+            ttk.App._set_app_user_model_id()
+
+
 def make_root() -> ttk.App:
     """ttkbootstrap declares DPI awareness on Windows before the root exists."""
     for mode, palette in ("light", LIGHT), ("dark", DARK):
@@ -31,7 +41,8 @@ def make_root() -> ttk.App:
         alerts = {"warning": palette.mae, "danger": palette.alarm}
         ground = {mode: {"background": palette.background, "foreground": palette.text}}
         ttk.Theme(name="lab", **accents, **alerts, **ground).register()  # type: ignore[arg-type]
-    root = ttk.App("Regression Lab", "lab-light", iconphoto=str(ASSETS / "icon.png"))
+    icon = str(ASSETS / "icon.png")
+    root = _Root("Regression Lab", "lab-light", iconphoto=icon, scaling=desktop_scaling())
     root.withdraw()
     return root
 

@@ -1,17 +1,15 @@
 """What is remembered from one start to the next."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
-import platformdirs
 from msgspec import Meta, Struct, structs
 
 from engine.files.atomic import atomic_write, writing
+from engine.files.folders import folder
 
-FOLDERS = platformdirs.PlatformDirs("regression-lab", appauthor=False)
 MOST_RECENT = 10
 
 
@@ -23,19 +21,8 @@ class Preferences(Struct, frozen=True, kw_only=True):
     lesson_progress: dict[str, tuple[int, ...]] = {}  # from 0.1.0: a lesson's finished steps
 
 
-def folder(kind: Literal["config", "state", "log"]) -> Path:
-    """The system's usual place, unless REGRESSION_LAB_HOME names one for everything."""
-    home = os.environ.get("REGRESSION_LAB_HOME")
-    return Path(home) if home else getattr(FOLDERS, f"user_{kind}_path")
-
-
 def _path() -> Path:
     return folder("config") / "preferences.json"
-
-
-def log_path() -> Path:
-    """Where unexpected errors are logged. Its folder may not exist yet."""
-    return folder("log") / "errors.log"
 
 
 def load_preferences() -> Preferences:

@@ -22,7 +22,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
-from engine.files import format_1, preferences
+from engine.files import folders, format_1
 from engine.files.records import (
     DAMAGE,
     FORMAT,
@@ -112,7 +112,7 @@ class Recovery:
     """Safe to call from any thread. Nothing touches the disk until there is something to keep."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self._folder = (folder or preferences.folder("state") / "recovery").absolute()
+        self._folder = (folder or folders.folder("state") / "recovery").absolute()
         self._path = self._folder / f"{uuid.uuid4().hex}.sqlite"
         self._database: sqlite3.Connection | None = None
         self._stored: dict[_Piece, int] = {}

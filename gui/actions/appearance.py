@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for, languages
 from gui.actions.memory import Memory
 from gui.commands import IS_MAC, Command
 from gui.kit import Kit
 from gui.plots.fonts import hangul_font
 from gui.plots.look import DARK, LIGHT
+from gui.systems import system_language
 from gui.theme import SMALLEST_WINDOW, TEXT_SCALES, apply_fonts, apply_palette, screen_scale
 from gui.widgets.menus import Item
 
@@ -20,10 +20,7 @@ _OPENING_SIZE = (1280, 760)
 class Appearance:
     def __init__(self, kit: Kit, memory: Memory, language: str | None) -> None:
         self._kit, self._memory, root = kit, memory, kit.root
-        root.tk.call("package", "require", "msgcat")
-        # Tcl 9 may not know the language of Windows, and only Tcl knows that of macOS.
-        system = system_locale() or str(root.tk.call("::msgcat::mclocale"))
-        self._speak(language or language_for(memory.now.language or system))
+        self._speak(language or language_for(memory.now.language or system_language(root)))
         self._paint(dark=memory.now.dark)
         self._resize(
             max(s for s in self._scales() if s <= max(memory.now.text_scale, TEXT_SCALES[0]))

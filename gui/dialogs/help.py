@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from engine.teaching.catalog import ENGLISH, templates
+from engine.version import VERSION
 from gui.kit import Kit
 from gui.widgets.dialog import Dialog
 from gui.widgets.reader import Passage, Reader
@@ -31,7 +32,7 @@ def shortcuts(kit: Kit) -> Iterator[Passage]:
 
 
 def about(kit: Kit) -> Iterator[Passage]:
-    yield "Regression Lab", "heading"
+    yield f"Regression Lab {VERSION}", "heading"
     yield kit.say("help.about"), ""
     yield kit.say("help.data"), "heading"
     for name in _keys_under("credit."):

@@ -1,4 +1,7 @@
-"""The installed font that the plots draw Hangul with."""
+"""The installed font that the plots draw Hangul with.
+
+Importing matplotlib's font manager may scan every font, so that waits until a font is asked for.
+"""
 
 import logging
 from contextlib import suppress
@@ -6,8 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import matplotlib
-from matplotlib import font_manager
-from matplotlib.font_manager import fontManager
 
 _HANGUL_FONTS = (
     *("Malgun Gothic", "Apple SD Gothic Neo", "AppleGothic", "Noto Sans CJK KR", "Noto Sans KR"),
@@ -26,6 +27,8 @@ def hangul_font() -> str | None:
 
 
 def _listed_hangul_font() -> str | None:
+    from matplotlib.font_manager import fontManager
+
     listed = (font for font in fontManager.ttflist if font.name in _HANGUL_FONTS)
     installed = {font.name for font in listed if Path(font.fname).exists()}
     return min(installed, key=_HANGUL_FONTS.index, default=None)
@@ -33,6 +36,9 @@ def _listed_hangul_font() -> str | None:
 
 def _list_new_fonts() -> None:
     """matplotlib lists the fonts once, on its first run, and never looks for new ones."""
+    from matplotlib import font_manager
+    from matplotlib.font_manager import fontManager
+
     count, known = len(fontManager.ttflist), {font.fname for font in fontManager.ttflist}
     for path in set(font_manager.findSystemFonts()) - known:
         with suppress(OSError, RuntimeError, ValueError):  # not a font that it can draw

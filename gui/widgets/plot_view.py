@@ -4,7 +4,6 @@ import tkinter as tk
 from collections.abc import Callable
 
 import numpy as np
-from matplotlib.backends._backend_tk import blit
 from matplotlib.figure import Figure
 
 from engine.maths.dataset import Array
@@ -12,16 +11,16 @@ from engine.state.lesson_view import Place
 from engine.state.scene import Scene
 from gui.commands import RIGHT_CLICKS
 from gui.kit import Kit
-from gui.plots.compositor import Compositor, Differ
+from gui.plots.compositor import Compositor
 from gui.plots.flat import FlatPlot
 from gui.plots.gallery import PLOTS
 from gui.plots.plot import Plot
 from gui.pointers import POINTERS
 from gui.pointers.aiming import AimingPointer, pixel_of
 from gui.pointers.pointer import Pointer
+from gui.widgets.surface import surface_for
 from gui.widgets.wheel import bind_wheel
 
-_NO_ALPHA = (0, 1, 2, 0)  # given an alpha channel, Tk scans the whole image at every strip
 _SMALLEST = 40
 _ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 
@@ -33,8 +32,7 @@ class PlotView(tk.Canvas):
     def __init__(self, kit: Kit, parent: tk.Misc, name: Callable[[], str | None]) -> None:
         super().__init__(parent, width=1, height=1, highlightthickness=0, takefocus=True)
         self._kit, self.name = kit, name
-        self.photo = tk.PhotoImage(master=self)
-        self.create_image(0, 0, image=self.photo, anchor="nw")
+        self.surface = surface_for(self, kit.clock)
         self.frames = 0
         self.has_pickers: Callable[[], bool] = lambda: False
         self._made: tuple[object, ...] = ()
@@ -65,7 +63,7 @@ class PlotView(tk.Canvas):
     def _at(self, event: tk.Event) -> Array:
         """The middle of the pixel, counted from the bottom left as matplotlib does."""
         x, y = (value if isinstance(value, int) else 0 for value in (event.x, event.y))
-        return np.array([x + 0.5, self._drawn_size[1] - y - 0.5])
+        return np.array([x + 0.5, self._drawn_size[1] - y - 0.5]) * self.surface.density
 
     def _tell(self, event: tk.Event, action: Callable[[Pointer, Array], object]) -> str:
         if pointer := self.pointer:
@@ -104,20 +102,20 @@ class PlotView(tk.Canvas):
             if self.pointer:
                 self.pointer.let_go()
             self.pointer = kind(kit.workspace, self.plot)
-        dpi = 96 * kit.scale
+        density = self.surface.density
+        dpi = 96 * kit.scale * density
         if self._size != self._drawn_size or dpi != self.figure.dpi:
-            self._drawn_size, self._differ = self._size, Differ(height, width)
+            self._drawn_size = self._size
             self.figure.set_dpi(dpi)
-            self.figure.set_size_inches((width + 1e-6) / dpi, (height + 1e-6) / dpi)
-            self.photo.configure(width=width, height=height)
+            self.figure.set_size_inches(
+                (width * density + 1e-6) / dpi, (height * density + 1e-6) / dpi
+            )
+            self.surface.resize(width, height)
         self.plot.has_pickers = self.has_pickers()
         self.plot.update(scene)
         if self.compositor.draw():
             self.frames += 1
-            pixels = self.compositor.pixels
-            for left, right, top, bottom in self._differ.strips(pixels):
-                corners = np.array([[left, height - bottom], [right, height - top]], dtype=float)
-                blit(self.photo, pixels, _NO_ALPHA, corners)
+            self.surface.show(self.compositor.pixels)
         self._mark_answer(aim.marked if aim else None)
 
     def _mark_answer(self, place: Place | None) -> None:
@@ -130,7 +128,8 @@ class PlotView(tk.Canvas):
             return
         self._marks, size, ink = marks, kit.px(7), kit.palette.guess
         self.delete("answer")
-        for words, (x, up) in spots.items():
+        for words, pixel in spots.items():
+            x, up = (side / self.surface.density for side in pixel)
             y, style = self._size[1] - up, {"fill": ink, "tags": "answer"}
             for way in -size, size:
                 self.create_line(x - size, y - way, x + size, y + way, width=kit.px(3), **style)  # type: ignore[call-overload]

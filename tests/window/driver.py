@@ -268,7 +268,7 @@ class Driver:
 
     def pixel(self, x, y, slot="main"):
         view = self.view(slot)
-        across, up = view.plot.to_pixels([x, y])
+        across, up = view.plot.to_pixels([x, y]) / view.surface.density
         return int(across), int(view.winfo_height() - up)
 
     def click_at(self, x, y, slot="main", button=1):
@@ -292,8 +292,8 @@ class Driver:
     def screen_pixels(self, slot="main"):
         """What Tk holds, read back from it."""
         view = self.view(slot)
-        data = view.tk.call(view.photo, "data", "-format", "ppm")
-        size = view.photo.height(), view.photo.width(), 3
+        data = view.tk.call(view.surface.photo, "data", "-format", "ppm")
+        size = view.surface.photo.height(), view.surface.photo.width(), 3
         return np.frombuffer(data[-int(np.prod(size)) :], np.uint8).reshape(size)
 
     # Reading

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from engine.teaching.generator import Recipe, generate
 from gui.plots.gallery import PLOTS
@@ -18,7 +19,8 @@ def test_the_screen_equals_a_full_draw(window):
                 on_screen = window.screen_pixels(slot)
                 assert on_screen.shape[:2] == (view.winfo_height(), view.winfo_width())
                 view.compositor.canvas.draw()
-                fresh = np.asarray(view.compositor.canvas.buffer_rgba())[..., :3]
+                fresh = Image.fromarray(view.compositor.pixels).convert("RGB")
+                fresh = fresh.reduce(view.surface.density)
                 assert np.array_equal(on_screen, fresh), f"{view.name()} after {after}"
                 compared.add(view.name())
 

@@ -5,7 +5,7 @@ import sqlite3
 from unittest import mock
 
 from engine.files import saved_work
-from engine.files.preferences import log_path
+from engine.files.folders import log_path
 from engine.files.recovery import Recovery
 from gui.errors import report_errors
 from gui.plots.look import DARK

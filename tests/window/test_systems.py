@@ -101,7 +101,7 @@ def test_a_notch_is_a_notch_on_a_touchpad_too(window):
 
 @pytest.mark.parametrize(("python", "tcl"), [("ko_KR", "c"), ("", "ko_kr")])
 def test_the_language_is_found_if_either_python_or_tcl_knows_it(python, tcl, monkeypatch):
-    monkeypatch.setattr("gui.actions.appearance.system_locale", lambda: python)
+    monkeypatch.setattr("gui.systems.system_locale", lambda: python)
     root = make_root()
     root.tk.eval(f"package require msgcat; ::msgcat::mclocale {tcl}")
     app = App(root, parse([], Catalog(), fitting=False))

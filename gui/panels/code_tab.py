@@ -46,12 +46,12 @@ class CodeTab(ttk.Frame):
         self.reader.grid(row=1, column=0, columnspan=3, sticky="nsew")
         check = kit.controls["check_sklearn"] = kit.command_button(self, "check_sklearn")
         check.grid(row=2, column=0, columnspan=3, sticky="ew", pady=(kit.gap(4), 0))
-        kit.shown_if(check, lambda: self._opinion() is None and not hides("check_sklearn"))
+        kit.shown_if(check, lambda: self.opinion() is None and not hides("check_sklearn"))
         self.table = Grid(
-            kit, self, lambda: (self._opinion(), self._version()), self._listing, rows=4
+            kit, self, lambda: (self.opinion(), self._version()), self._listing, rows=4
         )
         self.table.grid(row=3, column=0, columnspan=3, sticky="ew", pady=(kit.gap(4), 0))
-        kit.shown_if(self.table, self._opinion)
+        kit.shown_if(self.table, self.opinion)
 
     def _version(self) -> object:
         workspace = self._workspace
@@ -82,14 +82,14 @@ class CodeTab(ttk.Frame):
             "check", lambda _: check_with_sklearn(scene), done, title=Message("busy.checking")
         )
 
-    def _opinion(self) -> SklearnCheck | None:
+    def opinion(self) -> SklearnCheck | None:
         """Only for as long as the points and the model are the ones that were checked."""
         scene = self._workspace.scene
         current = self._checked and self._checked[0] == question_of(scene) and scene.score
         return self._checked[1] if self._checked and current else None
 
     def _listing(self) -> Listing:
-        scene, theirs, say = self._workspace.scene, self._opinion(), self._kit.look.say.text
+        scene, theirs, say = self._workspace.scene, self.opinion(), self._kit.look.say.text
         rows = []
         if theirs and (ours := scene.score):
             rows = [

@@ -27,6 +27,7 @@ def placeholders(template):
 @cache
 def source_nodes():
     files = [ROOT / "main.py", *ROOT.glob("engine/**/*.py"), *ROOT.glob("gui/**/*.py")]
+    files += ROOT.glob("packaging/*.py")
     return [
         (file.relative_to(ROOT), node)
         for file in files

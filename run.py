@@ -5,19 +5,18 @@
 
 import subprocess
 import sys
-
-if sys.version_info < (3, 11):  # noqa: UP036 - this is the file that an old Python runs
-    sys.exit("Regression Lab needs Python 3.11 or newer.")
-
 from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+NEEDED = (HERE / ".python-version").read_text().strip()
+if sys.version_info < tuple(map(int, NEEDED.split("."))):  # before any newer syntax is met
+    sys.exit(f"Regression Lab needs Python {NEEDED} or newer.")
 
 from engine.command_line.console import prepare_console
 from engine.command_line.install import Environment, Purpose
 from engine.messages import Refusal
 from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for
-
-HERE = Path(__file__).resolve().parent
 
 prepare_console()
 say, words = Catalog(language_for(system_locale())), sys.argv[1:]

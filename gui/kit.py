@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
 import ttkbootstrap as ttk
@@ -27,8 +27,6 @@ from gui.theme import screen_scale
 from gui.tooltip import Tooltip
 from gui.worker import Worker
 
-T = TypeVar("T")
-W = TypeVar("W", bound=tk.Widget)
 Words = str | Callable[[], str]  # a catalog key, or the words themselves as they are now
 _UNSET = object()
 _GAPS = re.compile(r"[^\S\xa0]+")  # a no-break space holds a number together
@@ -116,7 +114,9 @@ class Kit:
             self.refuse(refusal)
         self.changed()
 
-    def follow(self, owner: tk.Misc, value: Callable[[], T], apply: Callable[[T], object]) -> None:
+    def follow[T](
+        self, owner: tk.Misc, value: Callable[[], T], apply: Callable[[T], object]
+    ) -> None:
         self._bindings.append(_Binding(owner, value, apply))
 
     def follow_size(self, widget: tk.Misc) -> None:
@@ -158,13 +158,13 @@ class Kit:
                 except Exception as error:  # the others must go on, or it could never be shown
                     self.root.report_callback_exception(type(error), error, error.__traceback__)
 
-    def options(self, widget: W, **values: Callable[[], Any]) -> W:
+    def options[W: tk.Widget](self, widget: W, **values: Callable[[], Any]) -> W:
         """Keeps each of the widget's options equal to its function."""
         for name, value in values.items():
             self.follow(widget, value, lambda new, name=name: widget.configure(**{name: new}))  # type: ignore[misc]
         return widget
 
-    def shown_if(self, widget: W, condition: Callable[[], object]) -> W:
+    def shown_if[W: tk.Widget](self, widget: W, condition: Callable[[], object]) -> W:
         """For a widget that has been placed with `grid`."""
         self.follow(
             widget,
@@ -173,7 +173,9 @@ class Kit:
         )
         return widget
 
-    def control(self, name: str, widget: W, applies: Callable[[], object] = lambda: True) -> W:
+    def control[W: tk.Widget](
+        self, name: str, widget: W, applies: Callable[[], object] = lambda: True
+    ) -> W:
         """Names a gridded widget, which then shows only where it applies and a lesson wants it."""
         self.controls[name] = widget
         return self.shown_if(widget, lambda: self.workspace.lesson.shows(name) and applies())
@@ -205,14 +207,14 @@ class Kit:
         label = self.label(parent, words, color, width=1, wraplength=self.px(280), **options)
         return self.wrapping(label, 6)
 
-    def wrapping(self, widget: W, margin: int) -> W:
+    def wrapping[W: tk.Widget](self, widget: W, margin: int) -> W:
         """For a widget that asks for a width of 1, so that wrapping changes only its height."""
         self.sizing.follow(
             widget, lambda: widget.configure({"wraplength": widget.winfo_width() - margin})
         )
         return widget
 
-    def tip(self, widget: W, words: Words) -> W:
+    def tip[W: tk.Widget](self, widget: W, words: Words) -> W:
         self.tooltip.explain(widget, self.words(words))
         return widget
 

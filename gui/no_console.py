@@ -44,7 +44,7 @@ def _failure(error: BaseException) -> str:
         return Catalog(language_for(system_locale()))(
             "start.failed", reason=reason, log=str(log_path())
         )
-    except (OSError, LookupError, ValueError):  # the words themselves are what is missing
+    except OSError, LookupError, ValueError:  # the words themselves are what is missing
         return f"{reason}\n\n{log_path()}"
 
 

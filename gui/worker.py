@@ -5,13 +5,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from engine.messages import Message, Refusal
 from engine.progress import Cancelled, Progress
 from gui.clock import Clock
 
-T = TypeVar("T")
 _POLL_SECONDS = 0.015
 _ANNOUNCE_SECONDS = 0.4
 _TURN_SECONDS, _YIELD_SECONDS, _LONGEST_PAUSE = 0.003, 0.0001, 0.1
@@ -65,7 +64,7 @@ class Worker:
         self._collects = False
         self._shown: tuple[Job, int] | None = None
 
-    def start(
+    def start[T](
         self,
         name: str,
         work: Callable[[Progress], T],

@@ -39,7 +39,7 @@ class Exported(NamedTuple):
     term: Term | None = None  # for numbers; without one, the cells are written as words
 
     @classmethod
-    def of(cls, term: Term) -> "Exported":
+    def of(cls, term: Term) -> Exported:
         return cls(term.column, term if term.level is None else None)
 
 

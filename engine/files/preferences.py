@@ -28,7 +28,7 @@ def _path() -> Path:
 def load_preferences() -> Preferences:
     try:
         return msgspec.json.decode(_path().read_bytes(), type=Preferences)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+    except OSError, ValueError, RecursionError, msgspec.DecodeError:
         return Preferences()
 
 

@@ -52,7 +52,7 @@ def _sayable(plain: Any) -> Text | None:
     try:
         text = plain if isinstance(plain, Message) else _fact(plain)
         Catalog().text(text)
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except KeyError, TypeError, AttributeError, ValueError:
         return None
     return text
 

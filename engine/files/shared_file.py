@@ -22,7 +22,7 @@ class Version:
     digest: bytes | None
 
     @classmethod
-    def of(cls, path: Path) -> "Version":
+    def of(cls, path: Path) -> Version:
         stamp = _stamp(path)
         with suppress(OSError), path.open("rb") as file:
             return cls(path, stamp, hashlib.file_digest(file, "sha256").digest())

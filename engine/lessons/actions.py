@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Annotated, Any, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta, Struct, structs
@@ -24,7 +24,6 @@ from engine.table.choosing import locate
 from engine.teaching.generator import Recipe, generate
 from engine.teaching.samples import PRESETS, SAMPLES, preset, sample
 
-T = TypeVar("T")
 Apply = Callable[[Stage, Any], Stage]
 Row = Annotated[tuple[Number, ...], Meta(min_length=2, max_length=MAX_FEATURES + 1)]
 Rows = Annotated[tuple[Row, ...], Meta(max_length=MAX_LESSON_POINTS)]
@@ -56,7 +55,7 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True):
     to: Row
 
 
-def _needed(thing: T | None, what: str) -> T:
+def _needed[T](thing: T | None, what: str) -> T:
     if not thing:
         raise Refusal(f"lesson.needs_{what}")
     return thing

@@ -57,7 +57,7 @@ def require_known(name: str, known: Collection[str]) -> str:
 def read_as(kind: Any, value: Any, name: str) -> Any:
     try:
         return msgspec.convert(value, kind)
-    except (msgspec.ValidationError, OverflowError):
+    except msgspec.ValidationError, OverflowError:
         key = "lesson.missing" if value is None else "lesson.wrong_kind"
         raise Refusal(key, name=name, allowed=_describe(kinds.type_info(kind))) from None
 

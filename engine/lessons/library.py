@@ -27,7 +27,7 @@ class Lesson:
     document: Document = field(repr=False)
     path: Path
     built_in: bool = False
-    _openings: "dict[int | None, list[Stage]]" = field(default_factory=dict, repr=False)
+    _openings: dict[int | None, list[Stage]] = field(default_factory=dict, repr=False)
 
     @property
     def step_count(self) -> int:
@@ -44,18 +44,18 @@ class Lesson:
         return self.document.get("seeds") or [None]
 
     @cached_property
-    def folder(self) -> "Folder":
+    def folder(self) -> Folder:
         from engine.lessons.folder import Folder
 
         return Folder(self.path.parent)
 
     @cached_property
-    def steps(self) -> "tuple[Step, ...]":
+    def steps(self) -> tuple[Step, ...]:
         from engine.lessons.script import read_steps
 
         return read_steps(self.document, self.folder)
 
-    def openings(self, seed: int | None) -> "list[Stage]":
+    def openings(self, seed: int | None) -> list[Stage]:
         """How each step opens for a learner who pressed Show me at every step before it."""
         from engine.lessons.rehearsal import rehearse
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.files.atomic import writing
-from engine.files.preferences import folder
+from engine.files.folders import folder
 from engine.lessons import hand_in
 from engine.lessons.attempt import Attempt
 from engine.lessons.library import Lesson

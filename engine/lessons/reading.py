@@ -59,5 +59,5 @@ def _parse(text: str) -> Document:
         found = re.match(r"line (\d+)", place)
         line = int(found[1]) if found else text.rstrip().count("\n") + 1
         raise Refusal("lesson.not_toml", line=line, reason=reason) from None
-    except (RecursionError, ValueError):  # endless brackets, or a number of endless digits
+    except RecursionError, ValueError:  # endless brackets, or a number of endless digits
         raise Refusal("lesson.too_tangled") from None

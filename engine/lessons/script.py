@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -27,7 +27,6 @@ from engine.messages import Message, Refusal
 from engine.state.lesson_view import CONTROLS, GROUPS, Rules
 
 MAX_LESSON_STEPS = 30
-T = TypeVar("T")
 Table = dict[str, Any]
 Names = frozenset[str]
 Words = Annotated[str, Meta(pattern=r"\S")]
@@ -133,7 +132,7 @@ class _Reader:
             with self.at(name[:40]):
                 require_known(name, tuple(known))
 
-    def field(self, name: str, read: Callable[[Any], T], default: T) -> T:
+    def field[T](self, name: str, read: Callable[[Any], T], default: T) -> T:
         with self.at(name):
             return read(self.table[name]) if name in self.table else default
         return default
@@ -141,7 +140,7 @@ class _Reader:
     def plain(self, name: str, kind: Any, default: Any) -> Any:
         return self.field(name, lambda value: read_as(kind, value, name), default)
 
-    def each(self, name: str, read: Callable[..., Iterable[T]], items: Iterable[Any]) -> list[T]:
+    def each[T](self, name: str, read: Callable[..., Iterable[T]], items: Iterable[Any]) -> list[T]:
         found: list[T] = []
         for item in items:
             with self.at(name):

@@ -161,7 +161,9 @@ def _slope(stage: Stage) -> Any:
 
 def _caught(stage: Stage) -> int | None:
     draws = stage.analysis.draws
-    return int(np.sum(draws.caught(1, stage.scene.draw))) if isinstance(draws, FreshSamples) else None
+    return (
+        int(np.sum(draws.caught(1, stage.scene.draw))) if isinstance(draws, FreshSamples) else None
+    )
 
 
 def _landing_ratio(run: Run) -> float | None:

@@ -9,6 +9,7 @@ import math
 from bisect import bisect_left
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.maths.bowl import Bowl
 from engine.maths.dataset import Array, Indices
@@ -42,7 +43,7 @@ class ClosedForm:
         """Over the limit it does, unless the start has no error in the directions that grow."""
         return bool(self._log_factors.max() > 0)
 
-    def _is_across(self, steps: Indices) -> Array:
+    def _is_across(self, steps: Indices) -> NDArray[np.bool]:
         return self._flips & (steps[:, None] % 2 == 1)
 
     def gaps_at(self, steps: Indices) -> Array:

@@ -56,7 +56,7 @@ def why_no_interval(fit: Fit) -> Message | None:
 
 def _lengths(rows: Array) -> Array:
     """Of each row, without squaring numbers that may be 1e200."""
-    return np.hypot.reduce(rows, axis=-1, initial=0.0)
+    return np.asarray(np.hypot.reduce(rows, axis=-1, initial=0.0))
 
 
 @dataclass(frozen=True, eq=False)

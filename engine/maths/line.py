@@ -16,7 +16,7 @@ ROUNDING = 16 * float(np.finfo(float).eps)
 Degree = Annotated[int, Meta(ge=1, le=MAX_DEGREE)]
 
 
-def settled(total: ArrayLike, size_of_terms: ArrayLike) -> Array:
+def settled(total: Array | float, size_of_terms: Array | float) -> Array:
     """A sum that cancelled down to its own rounding error is 0, not 3e-17."""
     return np.where(np.abs(total) < np.multiply(ROUNDING, size_of_terms), 0.0, total)
 
@@ -37,7 +37,7 @@ class Basis(Struct, frozen=True):
         return 1 + len(self.centre) * self.degree
 
     @property
-    def raw(self) -> "Basis":
+    def raw(self) -> Basis:
         """The same terms in the data's own units."""
         return Basis((0.0,) * len(self.centre), (1.0,) * len(self.centre), self.degree)
 
@@ -113,7 +113,7 @@ class Line(Struct, frozen=True):
         return self.basis.degree == 1
 
     @property
-    def plain(self) -> "Line":
+    def plain(self) -> Line:
         """Its W and b alone, whatever model it came from."""
         return Line(self.basis, self.coefs)
 

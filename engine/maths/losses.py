@@ -52,7 +52,7 @@ class Loss(ABC):
         """About the measure of a guess that misses by `spread`."""
         return spread
 
-    def softened(self, width: float) -> "Loss":
+    def softened(self, width: float) -> Loss:
         """With any corner rounded off over errors of this size."""
         return self
 

@@ -44,7 +44,7 @@ class Score:
     goal: Line | None = None  # the best fit, if that is not least squares
 
     @classmethod
-    def of(cls, fit: Fit, line: Line) -> "Score":
+    def of(cls, fit: Fit, line: Line) -> Score:
         return cls(fit, line)
 
     @property

@@ -101,7 +101,7 @@ class Linear:
         coefs = *[0.0] * self.free_terms.start, *theta.tolist()
         return Line(self.basis, coefs) if self.is_linear else Bent(self.basis, coefs, self)
 
-    def converted(self, other: "Linear", theta: Array) -> Array:
+    def converted(self, other: Linear, theta: Array) -> Array:
         """`other`'s θ, in these units."""
         free = slice(self.free_terms.start, None)
         return theta @ conversion(other.basis, self.basis)[free, free].T

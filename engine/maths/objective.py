@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -27,10 +28,10 @@ class Objective:
 
     def measure(self, theta: Array) -> Array:
         """The plain mean of the loss: the MSE, the MAE or the log loss."""
-        total = 0.0
+        total: Any = 0.0
         for terms, y in self.pieces:
             total += self.loss.each(self.model, theta @ terms.T, y).sum(axis=-1)
-        return np.divide(total, self.data.n)
+        return total / self.data.n
 
     def cost(self, theta: Array) -> Array | float:
         return self.penalty.value(theta[..., self.weights])

@@ -13,7 +13,7 @@ from engine.maths.dataset import Array
 
 Memory = tuple[Array, ...]
 Worked = tuple[Any, ...]  # a line of arithmetic with {} for each number, then the numbers
-OPTIMIZERS: dict[str, type["Optimizer"]] = {}
+OPTIMIZERS: dict[str, type[Optimizer]] = {}
 
 
 class Zone(NamedTuple):
@@ -55,7 +55,7 @@ class Optimizer(ABC):
     def points_a_step(self, n: int) -> int:
         return n
 
-    def on(self, n: int) -> "Optimizer":
+    def on(self, n: int) -> Optimizer:
         """What it amounts to on n points."""
         return self
 

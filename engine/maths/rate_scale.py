@@ -36,7 +36,7 @@ class RateScale:
         return cls((0, 1), (float(top) / 1000, float(top)))
 
     def share(self, rate: ArrayLike) -> Array:
-        return np.interp(np.log(rate), np.log(self.rates), self.shares)
+        return np.interp(np.log(np.asarray(rate)), np.log(self.rates), self.shares)
 
     def rate(self, share: Array) -> Array:
         return np.exp(np.interp(share, self.shares, np.log(self.rates))).clip(1e-300, 1e100)

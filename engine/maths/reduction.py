@@ -87,7 +87,7 @@ class Reduction:
                 return most
         return len(seen)
 
-    def up_to(self, degree: int) -> "Reduction":
+    def up_to(self, degree: int) -> Reduction:
         """The same points for a curve of lower degree."""
         basis = Basis(self.basis.centre, self.basis.scale, degree)
         return replace(

@@ -33,7 +33,7 @@ class Schedule:
         per_step = self.decay / self.steps_per_epoch
         return math.expm1(min(per_step * steps, 700)) / per_step
 
-    def on(self, n: int) -> "Schedule":
+    def on(self, n: int) -> Schedule:
         """The same steps, on a sample of the points."""
         size = n if self.batch_size >= self.n else min(self.batch_size, n)
         moved = replace(self, n=n, batch_size=size)

@@ -18,7 +18,7 @@ class Task:
     test: Reduction | None = None
 
     @classmethod
-    def of(cls, objective: Landscape) -> "Task":
+    def of(cls, objective: Landscape) -> Task:
         return cls(type(objective.model), objective.penalty, objective.test)
 
     @property

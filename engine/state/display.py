@@ -28,7 +28,7 @@ class Viewport(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
-    def with_edge(self, edge: str, value: float) -> "Viewport":
+    def with_edge(self, edge: str, value: float) -> Viewport:
         """An edge that passes the opposite one pushes it along."""
         edges, at = list(self), self._fields.index(edge)
         opposite = at ^ 1
@@ -37,10 +37,10 @@ class Viewport(NamedTuple):
         edges[at] = value
         return Viewport(*edges)
 
-    def shifted(self, across: float, up: float) -> "Viewport":
+    def shifted(self, across: float, up: float) -> Viewport:
         return Viewport(self.left + across, self.right + across, self.bottom + up, self.top + up)
 
-    def zoomed(self, factor: float, about: tuple[float, float] | None = None) -> "Viewport":
+    def zoomed(self, factor: float, about: tuple[float, float] | None = None) -> Viewport:
         x, y = about or ((self.left + self.right) / 2, (self.bottom + self.top) / 2)
         return Viewport(
             *(at + (edge - at) / factor for edge, at in zip(self, (x, x, y, y), strict=True))

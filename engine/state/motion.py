@@ -31,7 +31,7 @@ def gliding_theta(scene: Scene, run: Run) -> Array:
 def way(scene: Scene, run: Run) -> Way:
     step = scene.analysis.step_of(run, scene.step)
     recent = np.arange(max(step - HOPS_KEPT, 0), step + 1)
-    steps = np.append(run.landmarks(recent[0])[:-1], recent)
+    steps = np.append(run.landmarks(int(recent[0]))[:-1], recent)
     is_foretold = "next_hop" not in scene.hidden
     ahead_count = (_HOPS_AHEAD if scene.looks_ahead else 1) if is_foretold else 0
     last = min(step + ahead_count, run.computed)

@@ -37,7 +37,7 @@ class Work:
     set_aside: tuple[Experiment, ...] = ()
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Work":
+    def of(cls, experiment: Experiment) -> Work:
         """With its data in view."""
         view = Display(viewport=home_viewport(experiment), locked=starts_locked(experiment))
         return cls(experiment, structs.replace(view, pair=home_pair(experiment)))

@@ -79,7 +79,7 @@ def _page(
 
 
 def _within_limit(values: ArrayLike) -> None:
-    if (np.abs(values) > MAX_MAGNITUDE).any():
+    if (np.abs(np.asarray(values)) > MAX_MAGNITUDE).any():
         raise Refusal("data.too_large", most=MAX_MAGNITUDE)
 
 
@@ -144,7 +144,7 @@ class Table:
     def values(self, column: int) -> Array:
         return np.concatenate([np.empty(0), *(page.cells[column] for page in self.pages)])
 
-    def holds_the_same(self, other: "Table") -> bool:
+    def holds_the_same(self, other: Table) -> bool:
         def words(table: Table) -> list[object]:
             return [(f.column, f.kind, tuple(f.levels), dict(f.unread)) for f in table.fields]
 

@@ -47,7 +47,7 @@ class Course:
         )
 
     @property
-    def player(self) -> "LessonPlayer | None":
+    def player(self) -> LessonPlayer | None:
         if not self._kit.workspace.is_parked:  # opening a file ends a lesson too
             self._player = None
         return self._player
@@ -62,7 +62,7 @@ class Course:
     # Progress
 
     @cached_property
-    def _attempts(self) -> "Attempts":
+    def _attempts(self) -> Attempts:
         from engine.lessons.progress import Attempts
 
         return Attempts()
@@ -91,7 +91,7 @@ class Course:
         if player and not self._is_review and player.attempt is not self._kept:
             self._keep(player.lesson, player.attempt)
 
-    def _keep(self, lesson: Lesson, attempt: "Attempt") -> None:
+    def _keep(self, lesson: Lesson, attempt: Attempt) -> None:
         self._kept = attempt
         self._attempts.keep(lesson, attempt)
         self._kit.clock.after(_WRITE_AFTER_SECONDS, self.write_progress)
@@ -111,7 +111,7 @@ class Course:
         if self.player:
             StartOverDialog(self._kit, partial(self._start_over, self.player))
 
-    def _start_over(self, player: "LessonPlayer") -> None:
+    def _start_over(self, player: LessonPlayer) -> None:
         lesson = player.lesson
 
         def forget(old: Preferences) -> Preferences:
@@ -130,7 +130,7 @@ class Course:
         worker.start("open", lambda _: lesson.openings(seed), lambda _: begin(), title=title)
         worker.wait("open", _AT_ONCE_SECONDS)
 
-    def open(self, lesson: Lesson, afresh: "Attempt | None" = None) -> None:
+    def open(self, lesson: Lesson, afresh: Attempt | None = None) -> None:
         from engine.lessons.attempt import Attempt
 
         self.observe()
@@ -143,7 +143,7 @@ class Course:
 
         self._when_rehearsed(lesson, attempt.seed, begin)
 
-    def review(self, lesson: Lesson, paper: "Paper", index: int) -> None:
+    def review(self, lesson: Lesson, paper: Paper, index: int) -> None:
         from engine.lessons.player import Review
 
         def begin() -> None:

@@ -4,7 +4,6 @@ import tkinter as tk
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -41,7 +40,6 @@ from gui.commands import Command
 from gui.dialogs.files import ask_what_to_open
 from gui.kit import Kit
 
-T = TypeVar("T")
 Read = Callable[[ReadOptions, Progress], Table]
 _OPENS = f".csv .tsv .txt .dat .xlsx .xlsm .xls .ods {saved_work.SUFFIX}"
 _PASTED = Source("pasted")
@@ -83,7 +81,7 @@ class Imports:
             Command("paste", self._paste, keys=("Mod-v",)),
         )
 
-    def _start(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+    def _start[T](self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         self._kit.worker.start("open", work, done, title=Message("busy.opening"))
 
     # Files

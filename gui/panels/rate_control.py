@@ -165,7 +165,7 @@ class RateSlider(Slider):
         xs = [self.x_of(share) for share in scale.share(found.rates).tolist()]
         for stretch in np.split(np.arange(len(xs)), np.flatnonzero(np.diff(known)) + 1):
             if known[stretch[0]]:
-                spots = [(xs[at], y_of(heights[at])) for at in stretch]
+                spots = [(float(xs[at]), y_of(heights[at])) for at in stretch]
                 self.create_line(
                     [*spots, spots[-1]], fill=palette.text, width=kit.px(2), tags="curve"
                 )

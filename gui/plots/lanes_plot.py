@@ -88,7 +88,7 @@ class _SmallCurve:
         self._top = 1.6 * max(float(run.measure_at(np.array([0]))[0]), run.objective.large_measure)
         place(self._border, [[box.left, box.top], [box.left, box.bottom], [box.right, box.bottom]])
         least = best.measure(run.objective.loss) if best else np.nan
-        place(self._floor, self._places(box, np.array([0, 1]), np.full(2, least)))
+        place(self._floor, self._places(box, np.array([0.0, 1.0]), np.full(2, least)))
 
     def _places(self, box: Box, shares: Array, measures: Array) -> Array:
         up = box.bottom + np.minimum(measures / self._top, 1) * (box.top - box.bottom)

@@ -96,7 +96,7 @@ class LossMap(FlatPlot):
         for _ in range(2 if is_even else 1):  # the margins settle on the first pass
             middle, half = (low + high) / 2, (high - low) / 2
             if is_even:  # equal scales, or the round bowl would look oval
-                half = (half / self.axes.bbox.size).max() * self.axes.bbox.size
+                half = (half / (size := np.array(self.axes.bbox.size))).max() * size
             x, y = map(Axis, (middle - half).tolist(), (middle + half).tolist(), names)
             self.set_frame(x, y, legend, held=scene.held)
 

@@ -4,7 +4,7 @@ import math
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -18,7 +18,6 @@ from gui.plots.look import Look
 from gui.plots.stroke import Stroke
 from gui.plots.ticks import Axis
 
-A = TypeVar("A", bound=Artist)
 Paper = Figure | SubFigure  # a plot has a Figure to itself on screen, and shares one in an export
 NOWHERE: Array = np.empty((0, 2))
 _FAR = 1e3  # views: Agg loses its way with coordinates much farther out
@@ -64,7 +63,7 @@ class Plot(ABC):
         width, height = np.multiply(self.figure.bbox.size, 72 / self.figure.dpi)
         return float(width), float(height)
 
-    def add(self, layer: Layer, artist: A) -> A:
+    def add[A: Artist](self, layer: Layer, artist: A) -> A:
         """Later artists draw over earlier ones."""
         artist.set_zorder(layer.artists[-1].get_zorder() if layer.artists else layer.depth)
         layer.artists.append(self.axes.add_artist(artist))
@@ -102,7 +101,7 @@ class Plot(ABC):
     def within_reach(self, points: Array) -> Array:
         return np.minimum(np.maximum(points, self._bounds[0]), self._bounds[1])
 
-    def write(self, text: Label, words: str, at: Sequence[float] = (0, 0)) -> None:
+    def write(self, text: Label, words: str, at: Sequence[float] | Array = (0, 0)) -> None:
         """Only what differs is set, since any setter makes the label stale."""
         if text.get_visible() != bool(words):
             text.set_visible(bool(words))

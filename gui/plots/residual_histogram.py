@@ -37,7 +37,7 @@ class ResidualHistogram:
         with np.errstate(all="ignore"):
             places = np.searchsorted(edges, line.residuals(self._rows))
         counts = np.bincount(places, minlength=bins + 2)[1:-1]
-        lengths = 0.94 * (plot.x.high - left) * counts / max(counts.max(), 3)
+        lengths = 0.94 * (plot.x.high - left) * counts / counts.max(initial=3)
         tips = left + np.concatenate([[0], lengths.repeat(2), [0]])
         self.bars.set_xy(np.column_stack([tips, edges.repeat(2)]))
         plot.place(self._base, [[left, plot.y.low], [left, plot.y.high]])

@@ -48,7 +48,7 @@ class SpacePlot(Plot):
 
     def flatten(self, shares: ArrayLike) -> Array:
         """Across, up, and toward the viewer."""
-        return (np.subtract(shares, 0.5) * [1, 1, _SQUAT]) @ self._view.T
+        return ((np.asarray(shares, float) - 0.5) * np.array([1, 1, _SQUAT])) @ self._view.T
 
     def project(self, points: ArrayLike) -> Array:
         return self.flatten(self.shares(points).clip(-1e3, 1e3))[..., :2]

@@ -2,13 +2,10 @@
 
 import tkinter as tk
 from collections.abc import Callable
-from typing import TypeVar
 
 import ttkbootstrap as ttk
 
 from gui.kit import Kit
-
-W = TypeVar("W", bound=tk.Widget)
 
 
 class Flow(ttk.Frame):
@@ -22,7 +19,9 @@ class Flow(ttk.Frame):
         kit.sizing.follow(self, self._wrap)
         kit.follow(self, self._shown, lambda _: self._wrap())
 
-    def add(self, part: W, applies: Callable[[], object] = lambda: True, *, far: bool = False) -> W:
+    def add[W: tk.Widget](
+        self, part: W, applies: Callable[[], object] = lambda: True, *, far: bool = False
+    ) -> W:
         """A `far` part, and those after it, keep to the right."""
         self._parts[part] = applies
         self._far = part if far else self._far

@@ -2,13 +2,12 @@
 
 import tkinter as tk
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import ttkbootstrap as ttk
 
 from gui.kit import Kit, Words
 
-W = TypeVar("W", bound=tk.Widget)
 Condition = Callable[[], object]
 
 
@@ -53,7 +52,9 @@ class Form(ttk.Frame):
     def has_rows(self) -> bool:
         return any(shown() for shown in self._rows)
 
-    def add(self, name: str, widget: W, applies: Condition = lambda: True, *, gap: int = 3) -> W:
+    def add[W: tk.Widget](
+        self, name: str, widget: W, applies: Condition = lambda: True, *, gap: int = 3
+    ) -> W:
         """`name` is the control's; an empty one is no lesson's business."""
         kit = self.kit
         widget.grid(row=len(self._rows), column=0, sticky="ew", pady=kit.gap(gap))
@@ -73,7 +74,7 @@ class Form(ttk.Frame):
         _stack_when_crowded(self.kit, row)
         return row
 
-    def labelled(
+    def labelled[W: tk.Widget](
         self,
         name: str,
         make: Callable[[tk.Misc], W],
@@ -86,7 +87,7 @@ class Form(ttk.Frame):
         widget.grid(row=0, column=2, sticky="e")
         return self.kit.tip(widget, f"tip.{tip or name}")
 
-    def section(self, applies: Condition = lambda: True, *, ruled: bool = True) -> "Form":
+    def section(self, applies: Condition = lambda: True, *, ruled: bool = True) -> Form:
         """A group, ruled off from the shown rows above it."""
         above, group = list(self._rows), Form(self.kit, self)
 
@@ -102,7 +103,7 @@ class Form(ttk.Frame):
     def fold(
         self,
         key: str,
-        build: Callable[["Form"], object],
+        build: Callable[[Form], object],
         changes: Callable[[], Iterable[str]],
         state: Fold | None = None,
     ) -> None:

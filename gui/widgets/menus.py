@@ -23,7 +23,7 @@ class Item:
 @dataclass(frozen=True)
 class Submenu:
     key: str  # in the catalog, under menu.
-    entries: "Callable[[], Iterable[Entry]]"
+    entries: Callable[[], Iterable[Entry]]
     label: str = ""  # in place of the catalog's
 
 

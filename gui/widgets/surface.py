@@ -84,7 +84,7 @@ class RetinaSurface(Surface):
                 self._full.convert("RGB").save(file, compress_level=1)
                 options = "-source", str(file), "-as", "file", *size
                 self.still = str(self._canvas.tk.call("image", "create", "nsimage", *options))
-        except (OSError, tk.TclError):  # such as a full disk: the plot is still there, less sharp
+        except OSError, tk.TclError:  # such as a full disk: the plot is still there, less sharp
             return
         self._canvas.itemconfigure(self._item, image=self.still)
 

@@ -36,7 +36,8 @@ def project(tmp_path):
     folder = tmp_path / "회귀 실험실"
     for part in "engine", "assets/locale":
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "run.py", folder)
+    for name in "run.py", ".python-version":
+        shutil.copy(ROOT / name, folder)
     (folder / "main.py").write_text("import sys, lab_part; print(*sys.argv[1:]); sys.exit(7)")
     (folder / "requirements.txt").write_text("lab-part")
     return folder
@@ -162,7 +163,7 @@ def test_an_install_shows_how_far_it_is(is_terminal, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("before", "cause"),
     [
-        ("sys.version_info = (3, 10, 4)", "needs Python 3.11 or newer"),
+        ("sys.version_info = (3, 11, 4)", "needs Python 3.1"),
         ("sys.maxsize = 2**31 - 1", "This Python is 32-bit"),
         ("sys.modules['ensurepip'] = None", "install python3-venv"),
         ("sys.modules['venv'] = None", "install python3-venv"),

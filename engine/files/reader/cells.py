@@ -46,7 +46,7 @@ class Cells:
         return cls(b"".join([*encoded, SPARE]), edges[:-1], edges[1:], stored)
 
     @classmethod
-    def joined(cls, parts: Sequence["Cells"]) -> Self:
+    def joined(cls, parts: Sequence[Cells]) -> Self:
         offsets = np.cumsum([0, *(len(part.text) for part in parts)]).tolist()
         pairs = list(zip(parts, offsets, strict=False))
         stored = (np.full(len(p), np.nan) if p.stored is None else p.stored for p in parts)
@@ -94,7 +94,7 @@ class Cells:
         codes[order] = np.cumsum(is_first) - 1
         return self[order[is_first]].texts(), codes
 
-    def shapes(self) -> Iterator[tuple["Shape", Integers]]:
+    def shapes(self) -> Iterator[tuple[Shape, Integers]]:
         """Each shape that has digits, and which cells have it."""
         letters = self.letters()
         if _FULL_WIDTH in letters.tobytes():

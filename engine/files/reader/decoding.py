@@ -37,6 +37,6 @@ def to_utf8(content: bytes, encoding: str, progress: Progress) -> bytes:
             pieces.append((piece if pieces else piece.lstrip("\ufeff")).encode(errors="replace"))
     except UnicodeError:
         raise Refusal("table.wrong_encoding", encoding=encoding) from None
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise Refusal("table.unknown_encoding", encoding=encoding) from None
     return b"".join([*pieces, b"\n"])

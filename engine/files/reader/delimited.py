@@ -67,7 +67,7 @@ def _split(utf8: bytes, separator: str, progress: Progress, *, by_line: bool) ->
         pieces.append([part.astype(np.int32) for part in parts])
         line, cell_count = line + int(lines[-1]), cell_count + len(ends)
         row_count += int(np.count_nonzero(inked))
-        check_extent(row_count, widths.max())
+        check_extent(row_count, int(widths.max()))
     empty = np.zeros(1, np.int32)
     pieces.append([empty, empty, *[empty[:0]] * 4])
     starts, ends, continued, firsts, widths, lines = map(np.concatenate, zip(*pieces, strict=True))

@@ -89,7 +89,8 @@ def find_totals(fields: Sequence[Field], cells: Sequence[Array], rows: Mask) -> 
     for row, label in fields[0].unread.items():  # where a number belongs, it is no name
         sure[row] = rows[row] and _is(f"{_NEVER_A_NAME}|{_SUM}|{_AVERAGE}|{_EXTREME}", label)
     labelled = list(_labelled(fields, cells, rows))
-    for some in (sure, *(some for _, some in labelled)):
+    ordinary[sure] = False
+    for _, some in labelled:
         ordinary[some] = False
     plain = np.flatnonzero(ordinary)
     blocks = np.split(plain, np.flatnonzero(np.diff(plain) > 1) + 1) if labelled else []

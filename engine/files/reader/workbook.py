@@ -29,7 +29,7 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except PasswordError:
         raise Refusal("table.password") from None
-    except (Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except Refusal, Cancelled, MemoryError, KeyboardInterrupt, SystemExit, GeneratorExit:
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise Refusal("table.damaged") from error

@@ -23,8 +23,10 @@ KIND = "Regression Lab hand-in"
 FORMAT = 1
 MAX_NAME_LETTERS = 80
 MAX_BYTES = 30_000_000
-_Count = Annotated[int, Meta(ge=0, le=10**9)]
-_Answer = _Count | float | tuple[float, float] | Annotated[str, Meta(max_length=MAX_ANSWER_LETTERS)]
+_MOST = 10**9
+_Count = Annotated[int, Meta(ge=0, le=_MOST)]
+# No bounds here: msgspec mixes up those of a union that holds a fixed tuple. `_Step` checks them.
+_Answer = int | float | tuple[float, float] | str
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,13 @@ class _Step(Struct, kw_only=True, forbid_unknown_fields=True):
     hint: bool
     show_me: bool
     state: _State | None
+
+    def __post_init__(self) -> None:
+        for answer in self.answers:
+            if isinstance(answer, int) and not 0 <= answer <= _MOST:
+                raise ValueError("no such choice")
+            if isinstance(answer, str) and len(answer) > MAX_ANSWER_LETTERS:
+                raise ValueError("too long an answer")
 
 
 class _File(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -1,4 +1,19 @@
-"""Wrong, near and right answers to any question of a lesson."""
+"""Wrong, near and right answers to any question of a lesson, and the doing of a task."""
+
+from engine.lessons.actions import perform
+from engine.lessons.stage import Stage
+
+
+def do_task(player):
+    """Makes the changes that Show me would, as the learner's own."""
+    workspace = player.workspace
+    now = Stage(workspace.experiment, workspace.display, workspace.playhead.step)
+    after = perform(now, player.step.show_me).settled()
+    is_picked = any(action.name == "sample" for action in player.step.show_me)
+    (workspace.load if is_picked else workspace.edit)(after.experiment)
+    workspace.resume(after.display, after.scene.step)
+    workspace.lesson.note_use(*after.used)
+    player.observe()
 
 
 def answers(player, language="en"):

@@ -7,12 +7,22 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import headless, models, tables, uncertainty
+from tests.benchmark import headless, marking, models, tables, uncertainty
 from tests.benchmark.common import SIZES, write_points
 from tests.window.screen import use_virtual_screen
 
 IN_A_WINDOW = ("start", "play", "first_step", "race", "events", "blocking", "memory")
-PARTS = ("engine", "fit", "reading", "table", "models", "fit_models", "uncertainty", *IN_A_WINDOW)
+PARTS = (
+    "engine",
+    "fit",
+    "reading",
+    "table",
+    "models",
+    "fit_models",
+    "uncertainty",
+    "mark",
+    *IN_A_WINDOW,
+)
 
 
 def in_new_process(folder, *words, module="window"):
@@ -49,6 +59,8 @@ def main():
                     in_new_process(folder, folder, n, module="models")
             elif part == "fit_models":
                 models.fit(folder, max(files))
+            elif part == "mark":
+                marking.whole_class(folder)
             elif part == "table":
                 for n in (n for n in files if n > 5):
                     in_new_process(folder, tables.write_table(folder, n), n, module="tables")

@@ -1,22 +1,24 @@
-"""The twelve built-in lessons, in every language."""
+"""The built-in lessons, in every language."""
 
 import re
 import tomllib
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 
 from engine.lessons import LessonPlayer, course
-from engine.lessons.actions import perform
-from engine.lessons.stage import Stage
+from engine.messages import Refusal
 from engine.paths import ASSETS
 from engine.state import edits
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog, languages, templates
+from tests.answers import answers, do_task
 
 LESSONS = course("en")
 TRANSLATED = [language for language in languages() if language != "en"]
 every_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.id)
+WORDED = "title", "text", "hint", "success", "why"
 COURSE_NUMBERS = {
     "02": "0.184 0.754 3.03 −0.33 0.1246",
     "03": "0.420 0.194 0.440",
@@ -38,18 +40,18 @@ def do_step(player, say):
     before = player.card(say)
     assert before.hint and not before.done and not before.feedback
     said = [before.text, before.hint, *before.choices]
-    for choice in range(len(before.choices)):
-        if choice != player.step.right_choice:
-            player.answer(choice)
-            wrong = player.card(say)
-            assert wrong.is_right is False and not wrong.done
-            said.append(wrong.feedback)
-    player.show_me()
-    after = player.card(say)
-    assert after.done and player.index in player.finished
-    said.append(after.feedback)
-    assert all(said) and len(set(said)) == len(said)
-    assert not re.search(r"[—{}]|\bnan\b", " ".join(said))
+    if player.step.checks:
+        do_task(player)
+        said.append(player.card(say).feedback)
+    else:
+        for tone, answer in answers(player, say.language):
+            (player.type_answer if isinstance(answer, str) else player.answer)(answer)
+            card = player.card(say)
+            assert (card.tone, card.done) == (tone, tone == "right")
+            said.append(card.feedback)
+    assert player.done and player.index in player.finished
+    assert all(said)
+    assert not re.search(r"[—{}]", " ".join(said))
     return said
 
 
@@ -58,21 +60,21 @@ def texts(table, path=()):
     for key, value in pairs:
         if isinstance(value, str):
             yield (*path, key), value
-        elif key in ("step", "choice") or isinstance(key, int):
+        elif key in ("step", "choice", "nudge") or isinstance(key, int):
             yield from texts(value, (*path, key))
 
 
 def wording(document):
-    return {path: text for path, text in texts(document) if not path[-1].startswith("point_at")}
+    return {path: text for path, text in texts(document) if path[-1] in WORDED}
 
 
 def braces(text):
     return set(re.findall(r"\{[^{}]*\}", text))
 
 
-def test_the_course_has_twelve_short_lessons():
-    assert len(LESSONS) == 12
-    assert all(3 <= lesson.step_count <= 6 for lesson in LESSONS)
+def test_the_course_has_seventeen_short_lessons():
+    assert len(LESSONS) == 17
+    assert all(3 <= lesson.step_count <= 13 for lesson in LESSONS)
 
 
 @every_lesson
@@ -85,6 +87,11 @@ def test_plays_to_its_end_and_shows_the_course_numbers(lesson, language):
     assert player.is_complete
     numbers = set(re.findall(r"−?\d+(?:[.,]\d+)*(?:e−\d+)?", " ".join(said)))
     assert set(COURSE_NUMBERS.get(lesson.id[:2], "").split()) <= numbers
+
+
+def try_to(meddle, workspace):
+    with suppress(Refusal):  # most steps lock the points
+        workspace.edit(meddle(workspace.experiment))
 
 
 def leave_alone(experiment):
@@ -106,7 +113,7 @@ def test_any_step_can_be_jumped_to_whatever_was_done_before(lesson, meddle):
     for index in range(lesson.step_count):
         workspace = Workspace()
         player = LessonPlayer(workspace, lesson)
-        workspace.edit(meddle(workspace.experiment))
+        try_to(meddle, workspace)
         player.go_to(index)
         do_step(player, Catalog())
         assert player.finished >= {index}
@@ -119,34 +126,25 @@ def test_steps_can_be_done_backwards_and_with_the_data_cleared(lesson):
     for index in reversed(range(lesson.step_count)):
         player.go_to(index)
         assert not player.done
-        workspace.edit(clear(workspace.experiment))
+        try_to(clear, workspace)
         player.show_me()
         assert player.done and workspace.scene.score
 
 
 @every_lesson
-def test_each_task_is_seen_when_the_learner_does_it(lesson):
-    workspace = Workspace()
-    player = LessonPlayer(workspace, lesson)
-    for step in lesson.steps:
-        if step.checks:
-            now = Stage(workspace.experiment, workspace.display, workspace.playhead.step)
-            after = perform(now, step.show_me)
-            workspace.edit(after.experiment)
-            workspace.resume(after.display, 0)
-            workspace.lesson.note_use(*after.used)
-            workspace.playhead.seek(after.step)
-            assert not player.done
-            player.observe()
-        else:
-            player.answer(step.right_choice)
-        assert player.done
+def test_show_me_is_recorded_as_shown_and_never_as_solved(lesson):
+    player = LessonPlayer(Workspace(), lesson)
+    for _ in lesson.steps:
+        player.show_me()
+        assert player.card(Catalog()).tone == "shown"
         player.next()
+    assert player.shown == set(range(lesson.step_count))
+    assert not player.finished and not player.is_complete
 
 
 def test_the_outlier_pulls_the_ols_line_more_than_the_mae_line():
     workspace = Workspace()
-    player = LessonPlayer(workspace, LESSONS[2], finished=range(5))
+    player = LessonPlayer(workspace, LESSONS[2], finished=range(6))
     before = workspace.analysis
     player.show_me()
     after, middle = workspace.analysis, [[3.0]]

@@ -13,6 +13,7 @@ from engine.paths import ASSETS
 from engine.state.lesson_view import CONTROLS
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog
+from tests.answers import do_task
 
 MANUAL = (ASSETS.parent / "docs" / "writing-lessons.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -39,7 +40,7 @@ def complaint(attempt, *arguments):
 def test_the_manuals_example_plays(read, encoding):
     player = LessonPlayer(Workspace(), read(EXAMPLE, encoding))
     assert not player.done
-    player.show_me()
+    do_task(player)
     assert player.card(Catalog("ko")).feedback == "Each extra degree sells about 1.9 more cones."
     player.next()
     player.answer(1)

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine.lessons import LessonPlayer, course
+from engine.lessons import LessonPlayer, course, read_lesson
 from engine.maths.line import Line
+from engine.messages import Refusal
 from engine.paths import ASSETS
 from engine.state import edits
 from engine.state.workspace import Workspace
@@ -77,13 +78,31 @@ def test_own_line_is_kept_for_the_reveal(workspace):
     assert workspace.experiment.guess == Line.of([3.1], -0.5)
 
 
-def test_numbers_follow_a_moved_point_and_become_dashes_without_a_fit(workspace):
-    player = start(workspace, 4, finished=[0])
-    assert "7.65" in player.card(ENGLISH).text
+def test_numbers_follow_the_points_and_become_dashes_without_a_fit(workspace, tmp_path):
+    (path := tmp_path / "free.toml").write_text(
+        """title = "Free"
+        [[step]]
+        setup = { sample = "study-hours" }
+        text = "W = {w:2}"
+        check = { points = 6 }
+        show_me = { add_points = [[1, 1]] }
+        hint = "Click."
+        success = "Six."
+        """
+    )
+    player = LessonPlayer(workspace, read_lesson(path))
+    assert player.card(ENGLISH).text == "W = 7.65"
     workspace.edit(edits.move_point(workspace.experiment, 4, [10, 108]))
-    assert "8.65" in player.card(ENGLISH).text
+    assert player.card(ENGLISH).text == "W = 8.65"
     workspace.edit(edits.remove_points(workspace.experiment, range(5)))
-    assert "W = —" in player.card(ENGLISH).text
+    assert player.card(ENGLISH).text == "W = —"
+
+
+def test_a_low_mse_cannot_be_had_by_deleting_points(workspace):
+    player = start(workspace, 2, finished=range(3))
+    with pytest.raises(Refusal, match="points_locked"):
+        workspace.edit(edits.remove_points(workspace.experiment, range(4)))
+    assert workspace.experiment.data.n == 5 and not player.done
 
 
 def test_success_keeps_the_numbers_that_made_it_true(workspace):
@@ -109,7 +128,7 @@ def test_switching_language_keeps_the_answer_and_the_hint(workspace):
     player.answer(0)
     player.toggle_hint()
     english, korean = player.card(ENGLISH), player.card(KOREAN)
-    assert (korean.chosen, korean.is_right, korean.number) == (0, False, 2)
+    assert (korean.chosen, korean.tone, korean.number) == (0, "wrong", 2)
     assert "1302.65" in korean.feedback and korean.hint not in ("", english.hint)
 
 

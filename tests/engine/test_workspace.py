@@ -20,6 +20,7 @@ from engine.maths.line import Line
 from engine.state import edits, model_edits
 from engine.state.analysis import analyse
 from engine.state.experiment import Experiment
+from engine.state.lesson_view import Rules
 from engine.state.probing import toggle_probe
 from engine.state.workspace import Workspace
 from engine.teaching.catalog import Catalog, languages
@@ -160,6 +161,7 @@ class Learner(RuleBasedStateMachine):
             self._leave()
         else:
             self.own, self.player = self.workspace.work, LessonPlayer(self.workspace, lesson)
+            self.workspace.lesson.impose(Rules())  # unlocked, so that every other rule applies
 
     def _leave(self):
         self.player.leave()

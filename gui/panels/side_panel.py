@@ -54,7 +54,7 @@ class SideHandle(ttk.Frame):
         # The strip keeps its width without the button, so that the first point moves no plot.
         self.grid_propagate(False)
         self.columnconfigure(0, weight=1)
-        kit.options(self, width=lambda: kit.px(16), height=lambda: kit.px(56))
+        kit.options(self, width=lambda: kit.px(18), height=lambda: kit.px(56))
         self.rowconfigure(0, weight=1)
         kit.controls["side_panel"] = kit.shown_if(
             button, lambda: screen.side_folded or kit.workspace.experiment.data.n

@@ -44,12 +44,20 @@ class FinderDocuments:
             open_file(self._early[-1])
 
 
-def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:
+def _fault_of_tk(root: tk.Misc) -> Message | None:
     """On macOS, an older Tk drops clicks and fires each menu shortcut twice."""
     version = root.info_patchlevel()
     if sys.platform == "darwin" and version[:3] < _FIRST_SOUND_MAC_TK:
-        warning = Message("systems.old_tk", version=str(version))
-        notice.tell(*notice.sentences, warning, refusing=notice.is_refusal)
+        return Message("systems.old_tk", version=str(version))
+    is_x11 = root.tk.call("tk", "windowingsystem") == "x11"
+    if is_x11 and not root.tk.call("info", "commands", "::tk::pkgconfig"):
+        return Message("systems.no_xft")  # conda's, where the system has none to take its place
+    return None
+
+
+def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:
+    if fault := _fault_of_tk(root):
+        notice.tell(*notice.sentences, fault, refusing=notice.is_refusal)
 
 
 if sys.platform == "win32":

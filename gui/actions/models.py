@@ -32,6 +32,7 @@ def modelling(kit: Kit) -> list[Command]:
         def use(strength: float) -> None:
             if (w.experiment.data, w.experiment.model) == (asked.data, asked.model):
                 w.edit(w.experiment.with_model(strength=strength))
+                w.notice.tell(Message("status.cross_validated", value=strength))
 
         work = partial(model_edits.best_strength, w.analysis)
         kit.worker.start("cross_validate", work, use, title=Message("busy.cross_validating"))

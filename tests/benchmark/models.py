@@ -19,7 +19,7 @@ model = {}.fit(X, y)
 print(model.coef_, model.intercept_, model.score(X, y))
 """
 FITS = {
-    "--model logistic": "LogisticRegression(C=float('inf'), tol=1e-8)",
+    "--model logistic": "LogisticRegression(alpha=0, tol=1e-8)",
     "--penalty ridge --strength 0.01": "Ridge(alpha=0.01 * len(y))",
     "--penalty lasso --strength 0.01": "Lasso(alpha=0.005, tol=1e-8)",
 }

@@ -149,8 +149,8 @@ def test_the_threshold_stops_the_script_at_the_same_step(shape, optimizer):
 def test_the_ready_made_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     export_data("data.csv", scene := scene_of(preset(name)), EN)
-    # Thousands of Adam's steps enlarge any difference in rounding.
-    check(scene, rel=1e-2 if scene.experiment.descent.optimizer == "adam" else 1e-6)
+    is_adam = scene.experiment.descent.optimizer == "adam"  # its later steps enlarge rounding
+    check(replace(scene, step=200) if is_adam else scene)
     check(scene_of(preset(name), step=0))
 
 

@@ -105,10 +105,10 @@ def test_classes_are_scikit_learn_s(seed):
     rows = classes(seed, d=1 + seed, offset=2000)
     z, y = standardized(rows)
     theirs = {
-        "none": LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12),
-        "ridge": LogisticRegression(C=1 / (2 * 80 * 0.02), tol=1e-12),
+        "none": LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12),
+        "ridge": LogisticRegression(alpha=2 * 80 * 0.02, tol=1e-12),
         "lasso": LogisticRegression(
-            C=1 / (80 * 0.02), l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5
+            alpha=80 * 0.02, l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5
         ),
     }
     for penalty, estimator in theirs.items():

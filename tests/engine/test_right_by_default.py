@@ -186,7 +186,7 @@ def test_exported_code_agrees_on_far_x_at_degree_7(style):
 
 def worked_out(text, rows):
     """An equation's ŷ at each point, in exact fractions from the digits that it shows."""
-    formula = as_read(text).removeprefix("ŷ = ")
+    formula = as_read(text).removeprefix("ŷ = ").replace(" × x", " x").replace(" × (", " (")
     raised = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
     formula = re.sub(r"(?<![x\d])\d[\d.]*(e[-+]?\d+)?", r"F('\g<0>')", formula)
     formula = re.sub("[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda power: "**" + power[0].translate(raised), formula)

@@ -106,7 +106,8 @@ def test_recovered_settings_on_a_sample_stay_unsaved():
 
 def test_my_line_is_set_aside_beside_work_on_a_wider_table():
     workspace = Workspace()
-    workspace.load(sample("iris").with_descent(epochs=5))
-    workspace.load(replace(sample("study-hours"), method="mine", guess=Line.of([1], 2)))
+    for name in "iris", "study-hours":
+        workspace.load(sample(name))
+        workspace.edit(replace(workspace.experiment, method="mine", guess=Line.of([1], 2)))
     workspace.load(sample("advertising"))
     assert [each.source.name for each in workspace.shelf.experiments] == ["iris", "study-hours"]

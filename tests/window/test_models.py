@@ -25,7 +25,7 @@ def test_clicked_points_become_two_classes_and_come_back(window):
     rows = np.array(window.points)
     assert rows[:, 2].tolist() == [0, 0, 1, 1, 1, 0, 1, 0]
     assert rows[6, :2] == pytest.approx([9, 4], abs=0.05)
-    theirs = LogisticRegression(C=np.inf, tol=1e-10).fit(rows[:, :2], rows[:, 2])
+    theirs = LogisticRegression(alpha=0, tol=1e-10).fit(rows[:, :2], rows[:, 2])
     assert number(window.readout("b")) == pytest.approx(theirs.intercept_[0], rel=1e-3)
     assert number(window.readout("r2")) == theirs.score(rows[:, :2], rows[:, 2])
     window.click("predict")

@@ -16,6 +16,7 @@ class Estimator(NamedTuple):
 _TO_THE_END = "tol=1e-10", "max_iter=1_000_000"
 _NEWTON = 'solver="newton-cholesky"', "tol=1e-12"
 _RIDGE_C = "C=1 / (2 * len(y) * strength)"
+_LOGISTIC = Estimator("LogisticRegression", needs="1.10")
 _ESTIMATORS = {
     ("mse", "none"): Estimator("LinearRegression"),
     ("mse", "ridge"): Estimator("Ridge", ("alpha=len(y) * strength", 'solver="svd"')),
@@ -25,12 +26,10 @@ _ESTIMATORS = {
         "SVR", ('kernel="linear"', "epsilon=0", _RIDGE_C, "tol=1e-9"), "svm"
     ),
     ("mae", "lasso"): Estimator("QuantileRegressor", ("quantile=0.5", "alpha=strength / 2")),
-    ("log_loss", "none"): Estimator("LogisticRegression", ("C=np.inf", *_NEWTON)),
-    ("log_loss", "ridge"): Estimator("LogisticRegression", (_RIDGE_C, *_NEWTON)),
-    ("log_loss", "lasso"): Estimator(
-        "LogisticRegression",
-        ("C=1 / (len(y) * strength)", "l1_ratio=1", 'solver="saga"', *_TO_THE_END),
-        needs="1.8",
+    ("log_loss", "none"): _LOGISTIC._replace(options=("alpha=0", *_NEWTON)),
+    ("log_loss", "ridge"): _LOGISTIC._replace(options=("alpha=2 * len(y) * strength", *_NEWTON)),
+    ("log_loss", "lasso"): _LOGISTIC._replace(
+        options=("alpha=len(y) * strength", "l1_ratio=1", 'solver="saga"', *_TO_THE_END)
     ),
 }
 _SVR_THROUGH_ORIGIN = Estimator("LinearSVR", (_RIDGE_C, *_TO_THE_END), "svm")

@@ -216,7 +216,8 @@ class PlotArea(ttk.Frame):
         )
         kit.controls["lanes"].grid(row=0, column=0)
         kit.controls["unpin"] = end = kit.command_button(
- row, "unpin", words=kit.words("button.end_race"), padding=small, width=0)
+            row, "unpin", words=kit.words("button.end_race"), padding=small, width=0
+        )
         end.grid(row=0, column=1, padx=(kit.gap(4), 0))
         kit.shown_if(end, self._has_lanes)
 

@@ -109,7 +109,9 @@ class PredictionSettings:
         predicted = amount(scene.prediction.own_y, own_columns(scene.analysis.design)[-1], 6)
         if (spec := scene.experiment.spec).y in spec.logged:
             name = scene.experiment.table.columns[spec.y].title
-            return self._kit.say("settings.unlogged", log=scene.prediction.y, name=name, own=predicted)
+            return self._kit.say(
+                "settings.unlogged", log=scene.prediction.y, name=name, own=predicted
+            )
         return f"ŷ = {self._kit.look.say.text(predicted)}"
 
     def _intervals(self) -> str:

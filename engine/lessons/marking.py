@@ -50,6 +50,7 @@ class _Marker:
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
         self._solutions: dict[tuple[int | None, int], Stage] = {}
+        self._latest: dict[tuple[int | None, int], Stage] = {}  # a class leaves many steps alike
 
     def paper(self, file: str, handed: HandIn) -> Paper:
         lesson, claimed = self._lesson, handed.attempt
@@ -90,6 +91,8 @@ class _Marker:
         stage = record.state.stage(rehearsed)
         if not _keeps_the_rules(step, stage, rehearsed):
             raise ValueError("not the lesson's data")
+        stage = replace(stage, known=self._latest.get((seed, index), rehearsed).but().known)
+        self._latest[seed, index] = stage
         return stage
 
     def _task(self, seed: int | None, index: int, record: Record) -> tuple[bool, Values]:

@@ -16,6 +16,7 @@ _STILL_TO_DO = (
     "at_end",
     "used",
     "tab",
+    "predict_x",
 )  # no mistake: the learner has not got there yet
 _MOVES_WITH_PLAYHEAD = (*MEASURES, "landed", "mse_ratio", "test_mse", "test_mse_ratio", "trapped")
 # What is on screen, and rises and falls with a ratio that is not.

@@ -201,4 +201,8 @@ class Course:
     def _mark(self) -> None:
         from gui.dialogs.marking import MarkingDialog
 
+        for waiting in self._kit.root.winfo_children():
+            if isinstance(waiting, MarkingDialog) and not waiting.winfo_viewable():
+                waiting.come_back()
+                return
         MarkingDialog(self._kit, self.player.lesson if self.player else None, self.review)

@@ -177,7 +177,9 @@ def test_predicting_in_the_datas_own_units(opened):
     terms = [np.ones(COUNT), np.log(WEIGHT), *(CARS["maker"] == maker for maker in MAKERS[1:])]
     best = np.linalg.lstsq(np.column_stack(terms), np.log(MPG))[0]
     expected = np.exp(best @ [1, np.log(9000), 0, 1])
-    assert number(opened.text("prediction").rpartition("= ")[2]) == pytest.approx(expected, rel=1e-5)
+    assert number(opened.text("prediction").rpartition("= ")[2]) == pytest.approx(
+        expected, rel=1e-5
+    )
     assert opened.field("predict.0").get() == "9000"
     assert "weight only from 1700 to 4900" in opened.text("extrapolation").replace(",", "")
     opened.type("predict.0", -1)

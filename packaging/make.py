@@ -14,6 +14,7 @@ from engine.command_line.console import prepare_console
 from engine.messages import Refusal
 from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for
+from gui.tk_library import lacks_xft
 from identity import LICENCES, NAME, SYSTEM, WINDOW, download_name
 from installer import find_nsis, make_installer
 from trial import screen_command, try_out
@@ -63,6 +64,8 @@ def _unpack(archive: Path, folder: Path) -> None:
 def build(say: Catalog) -> None:
     """Nothing reaches dist/ until all of it has been made and has passed."""
     screen_command()  # refuses now, and not after minutes of work
+    if lacks_xft():
+        raise Refusal("build.no_xft")
     nsis = find_nsis() if SYSTEM == "windows" else None
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir(parents=True)

@@ -86,7 +86,7 @@ def test_the_screen_equals_a_full_draw(window):
     compare("a penalty")
     window.paste("a,b,c,y\n" + "".join(f"{k},{k % 7},{k % 5},{k % 3 % 2}\n" for k in range(30)))
     window.shape("logistic")
-    for name in "bc":
+    for name in "ac":
         window.choose("pick.add", name)
     window.method("gd")
     put_through_its_paces()

@@ -10,7 +10,7 @@ from tests.window.tour import controls
 
 def test_the_first_screen_offers_no_model(window):
     assert not window.shows("shape")
-    assert not controls(window.app.side.tab("settings"))
+    assert len(controls(window.app.side.tab("settings"))) == 1  # the offer of lesson 1
 
 
 def test_clicked_points_become_two_classes_and_come_back(window):

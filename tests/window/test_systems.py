@@ -176,3 +176,8 @@ def test_the_syllable_that_an_input_method_holds_is_kept(window, ending):
     }
     in_the_loop(endings[ending])
     assert window.workspace.experiment.data.columns[0].name == "공부 시간"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has more than one way to draw text")
+def test_text_is_drawn_with_xft_whichever_tk_came_with_python(window):
+    assert window.root.tk.call("::tk::pkgconfig", "get", "fontsystem") == "xft"

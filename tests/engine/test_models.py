@@ -10,6 +10,7 @@ from sklearn.linear_model import Lasso, LogisticRegression, Ridge
 
 from engine.maths.losses import LOSSES
 from engine.maths.optimizers import OPTIMIZERS
+from engine.maths.rate_survey import survey
 from engine.messages import Refusal
 from engine.state import edits, model_edits
 from engine.state.analysis import analyse
@@ -249,3 +250,17 @@ def test_bad_input_names_its_cause():
     with pytest.raises(Refusal, match="wave_needs_one_feature"):
         model_edits.set_shape(fitting(cloud(1, d=2)), "wave")
     assert Scene(analyse(fitting(cloud(1), penalty="lasso", strength=1e100))).score.weights == (0,)
+
+
+@pytest.mark.parametrize("change", [{"penalty": "ridge"}, {"intercept": False}, {"kind": "wave"}])
+def test_a_changed_model_keeps_nothing_stale(change):
+    before = descending(fitting(ripple(2)), rate=0.001, epochs=5, standardize=False)
+    after = before.with_model(**change)
+    again, fresh = analyse(after, analyse(before)), analyse(after)
+    assert again.run.score_at(5).weights == fresh.run.score_at(5).weights
+
+
+def test_the_slider_s_survey_decays_as_the_run_does():
+    experiment = descending(fitting(cloud(1)), standardize=True, decay=0.5, epochs=400, rate=0.2)
+    run = analyse(experiment).run
+    assert survey(run, np.array([0.2])).epochs.tolist() == [run.landing]

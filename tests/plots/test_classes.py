@@ -1,4 +1,4 @@
-"""What the plots of classes draw, against the probabilities worked out on the spot."""
+"""What is drawn of classes and penalties, against the same worked out on the spot."""
 
 import numpy as np
 import pytest
@@ -45,3 +45,10 @@ def test_with_more_features_the_points_slide_under_one_curve():
     z, y = plot.wrong.boxes.points.T
     assert 1 / (1 + np.exp(-z)) == approx(chances(scene.score, wrong_rows(scene)[:, :-1]))
     assert ((z > 0) != y).all()
+
+
+@pytest.mark.parametrize(("penalty", "power"), [("ridge", 2), ("lasso", 1)])
+def test_the_fence_joins_the_weights_that_cost_as_much_as_the_best(penalty, power):
+    scene = scene_at(sample("study-and-coffee").with_model(penalty=penalty), pair=(1, 2))
+    costs = np.sum(np.abs(drawn("map", scene).fence.points) ** power, axis=1)
+    assert costs == approx(np.sum(np.abs(scene.score.effects) ** power))

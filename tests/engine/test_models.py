@@ -261,6 +261,6 @@ def test_a_changed_model_keeps_nothing_stale(change):
 
 
 def test_the_slider_s_survey_decays_as_the_run_does():
-    experiment = descending(fitting(cloud(1)), standardize=True, decay=0.5, epochs=400, rate=0.2)
+    experiment = descending(fitting(cloud(1)), standardize=True, decay=0.05, epochs=400, rate=0.2)
     run = analyse(experiment).run
     assert survey(run, np.array([0.2])).epochs.tolist() == [run.landing]

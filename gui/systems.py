@@ -49,8 +49,7 @@ def _fault_of_tk(root: tk.Misc) -> Message | None:
     version = root.info_patchlevel()
     if sys.platform == "darwin" and version[:3] < _FIRST_SOUND_MAC_TK:
         return Message("systems.old_tk", version=str(version))
-    is_x11 = root.tk.call("tk", "windowingsystem") == "x11"
-    if is_x11 and not root.tk.call("info", "commands", "::tk::pkgconfig"):
+    if sys.platform == "linux" and not root.tk.call("info", "commands", "::tk::pkgconfig"):
         return Message("systems.no_xft")  # conda's, where the system has none to take its place
     return None
 

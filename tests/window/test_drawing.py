@@ -84,6 +84,8 @@ def test_the_screen_equals_a_full_draw(window):
     window.method("ols")
     window.click("view.strengths")
     compare("a penalty")
+    window.click("view.degrees")
+    compare("the errors by degree")
     window.paste("a,b,c,y\n" + "".join(f"{k},{k % 7},{k % 5},{k % 3 % 2}\n" for k in range(30)))
     window.shape("logistic")
     for name in "ac":

@@ -16,7 +16,7 @@ from engine.system_locale import system_locale
 from engine.teaching.catalog import Catalog, language_for
 from gui.tk_library import lacks_xft
 from identity import LICENCES, NAME, SYSTEM, WINDOW, download_name
-from installer import find_nsis, make_installer
+from installer import find_nsis, make_installer, write_script
 from trial import screen_command, try_out
 
 WORK, DIST = PROJECT / "build" / "standalone", PROJECT / "dist"
@@ -86,6 +86,7 @@ def build(say: Catalog) -> None:
         size = round(file.stat().st_size / 1e6)
         _tell(say("build.made", path=str(file.replace(DIST / file.name)), size=size))
     if SYSTEM == "windows" and not nsis:
+        write_script(program)
         _tell(say("build.no_nsis"))
 
 

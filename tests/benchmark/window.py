@@ -192,8 +192,9 @@ def race(path, n):
     window = opened(path, "--method", "gd")
     window.kit.commands.run("race")
     assert len(window.workspace.analysis.runs) == 4
-    for what, step in {"gliding": 0, "from epoch 20": 20}.items():
-        fps, cpu = frames_and_cpu(window, step=step)
+    for what, speed in {"gliding": None, "a step every frame": 100}.items():
+        window.workspace.show(speed=speed)
+        fps, cpu = frames_and_cpu(window)
         report(n, f"four lanes, {what}", f"{fps:.0f} fps, {cpu:.1f} ms CPU a frame", fps >= 55)
 
 
@@ -230,6 +231,7 @@ def dragged(window, widget, stops):
 
 def events(path, n):
     window = opened(path, "--method", "gd")
+    window.workspace.show(locked=False)
     window.workspace.playhead.seek(30)
     window.settle()
     main, rng = window.view(), np.random.default_rng(1)

@@ -18,7 +18,7 @@ class Renderer:
         self, kit: Kit, views: Sequence[PlotView], watchers: Sequence[Callable[[], None]]
     ) -> None:
         self._kit, self._views, self._watchers = kit, views, watchers
-        self._changed = True
+        self._changed, self._is_painted = True, True
         self._ticked: float | None = None
         self._refreshed = self._next_frame = self._widgets_due = 0.0
         self._turn = 0
@@ -51,7 +51,13 @@ class Renderer:
         if self._changed and not playing:
             # The plot is under the hand, so it is painted before the widgets are even asked.
             self._views[0].render(workspace.scene)
-            kit.root.update_idletasks()
+            if self._is_painted or self._is_slow_drag():
+                kit.root.update_idletasks()
+            else:
+                self._is_painted = True
+                kit.clock.after(0, self.frame)
+                return
+        self._is_painted = False
         stale = playing != was_playing or (playing and now - self._refreshed > _WIDGET_SECONDS)
         undisturbed = playing and not self._changed
         if workspace.history.held and self._changed and now < self._widgets_due:
@@ -59,6 +65,12 @@ class Renderer:
         elif self._changed or stale:
             self._refresh(now)
         self._draw(now + _BUDGET_SECONDS, in_turns=undisturbed)
+
+    def _is_slow_drag(self) -> bool:
+        """Hearing the next move before the side plots are drawn would then halve their rate."""
+        workspace = self._kit.workspace
+        where, is_rate = workspace.analysis.objective, workspace.playhead.looks_ahead
+        return bool(workspace.history.held and where and not (where.is_quick or is_rate))
 
     def _refresh(self, now: float) -> None:
         self._changed, self._refreshed, began = False, now, time.perf_counter()

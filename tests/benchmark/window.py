@@ -322,7 +322,7 @@ def blocking(path, n):
     }
     for what, action in actions.items():
         block, whole = longest_block(window, action)
-        report(n, what, f"blocks {1000 * block:4.0f} ms; takes {whole:.2f} s", block <= 0.2)
+        report(n, what, f"blocks {1000 * block:4.0f} ms; takes {whole:.2f} s", block <= 0.1)
 
 
 def megabytes(field):

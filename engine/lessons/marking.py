@@ -91,7 +91,7 @@ class _Marker:
         stage = record.state.stage(rehearsed)
         if not _keeps_the_rules(step, stage, rehearsed):
             raise ValueError("not the lesson's data")
-        stage = replace(stage, known=self._latest.get((seed, index), rehearsed).but().known)
+        stage = replace(stage, known=self._latest.get((seed, index), rehearsed).results_so_far)
         self._latest[seed, index] = stage
         return stage
 

@@ -19,11 +19,15 @@ def opened(step: Step, before: Stage) -> Stage:
 def solved(step: Step, opening: Stage) -> Stage:
     """`opening` after Show me, or a Refusal if that does not do the task or answer the ask."""
     stage = perform(opening, step.show_me)
-    _require(step.checks, stage.settled(), "lesson.unsolved")
-    if step.ask and not step.ask.words:
-        step.ask.truth(stage.settled())
-    step.right_choice_at(stage.settled())
+    _require_solved(step, stage.settled())
     return stage
+
+
+def _require_solved(step: Step, settled: Stage) -> None:
+    _require(step.checks, settled, "lesson.unsolved")
+    if step.ask and not step.ask.words:
+        step.ask.truth(settled)
+    step.right_choice_at(settled)
 
 
 def _require(checks: Sequence[Check], stage: Stage, complaint: str) -> None:
@@ -60,7 +64,7 @@ def rehearse(
         is_lost = True
         with found.at("show_me", index):
             stage, is_lost = perform(stage, step.show_me).settled(), False
-            solved(step, openings[-1])
+            _require_solved(step, stage)
     if found.messages:
         raise Mistakes(found.messages)
     return openings

@@ -51,8 +51,13 @@ class Stage:
     def scene(self) -> Scene:
         return Scene(self.analysis, self.display, min(self.step, self.analysis.computed_step))
 
+    @property
+    def results_so_far(self) -> Analysis | None:
+        """Its own if it has been analysed, and otherwise those that it was given."""
+        return vars(self).get("analysis", self.known)
+
     def but(self, **changes: Any) -> Self:
-        return replace(self, known=vars(self).get("analysis", self.known), **changes)
+        return replace(self, known=self.results_so_far, **changes)
 
     def showing(self, **changes: Any) -> Self:
         return self.but(display=structs.replace(self.display, **changes))

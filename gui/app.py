@@ -35,7 +35,7 @@ from gui.panels.top_bar import TopBar
 from gui.panels.transport import Transport
 from gui.plots.look import Look
 from gui.renderer import Renderer
-from gui.systems import hand_over_clipboard, warn_of_old_tk
+from gui.systems import hand_over_clipboard, warn_of_faulty_tk
 from gui.widgets.menus import Entry, Submenu, menu_bar
 from gui.widgets.typing_in import finish_typing
 from gui.worker import favour_the_window
@@ -91,7 +91,7 @@ class App:
             root.createcommand("::tk::mac::Quit", self.close)
         kit.worker.wait("open", _FIRST_FILE_SECONDS)
         self.renderer = Renderer(kit, self.plots.views, [self.course.observe, self.documents.watch])
-        warn_of_old_tk(root, workspace.notice)
+        warn_of_faulty_tk(root, workspace.notice)
         kit.refresh()
         root.deiconify()
         self.plots.main.focus_set()

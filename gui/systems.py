@@ -54,7 +54,7 @@ def _fault_of_tk(root: tk.Misc) -> Message | None:
     return None
 
 
-def warn_of_old_tk(root: tk.Misc, notice: Notice) -> None:
+def warn_of_faulty_tk(root: tk.Misc, notice: Notice) -> None:
     if fault := _fault_of_tk(root):
         notice.tell(*notice.sentences, fault, refusing=notice.is_refusal)
 

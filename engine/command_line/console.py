@@ -48,3 +48,8 @@ def prepare_console() -> None:
             setattr(sys, name, _KoreanCodePage(stream.buffer, *options, line_buffering=True))
         else:  # a pipe on Windows could not otherwise take ŷ
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def columns_of(text: str) -> int:
+    """In a terminal, where Hangul takes two."""
+    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

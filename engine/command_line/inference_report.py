@@ -1,9 +1,9 @@
 """What `fit --inference` adds."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from engine.command_line.console import columns_of
 from engine.messages import Message
 from engine.state.scene import Prediction, Scene
 from engine.state.uncertainty import intervals_at
@@ -41,10 +41,6 @@ def interval_lines(scene: Scene, guess: Prediction, say: Catalog) -> Iterator[st
             yield "  " + say(f"sure.{name}", **coefficients.show_ends(low, high, _DIGITS))
 
 
-def _width(text: str) -> int:
-    return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-
-
 def table_lines(scene: Scene, say: Catalog) -> Iterator[str]:
     """Or the one that says why there is no table."""
     if (inference := scene.analysis.inference) is None:
@@ -55,9 +51,9 @@ def table_lines(scene: Scene, say: Catalog) -> Iterator[str]:
         numbers = (show(value, _DIGITS) for value in (row.value, row.error, row.low, row.high))
         name, p = coefficients.name_of(scene, row.term), coefficients.show_p(row.p, _SMALLEST_P, 4)
         rows.append([say.text(cell) for cell in (name, *numbers, p)])
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns_of, column)) for column in zip(*rows, strict=True)]
     for cells in rows:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True)]
+        gaps = [" " * (width - columns_of(cell)) for cell, width in zip(cells, widths, strict=True)]
         yield "  ".join([cells[0] + gaps[0], *map(str.__add__, gaps[1:], cells[1:])])
     yield from (say.text(coefficients.summary(inference, _DIGITS)), "")
     for row, (name, *_) in zip(inference.coefficients, rows[1:], strict=True):

@@ -102,16 +102,12 @@ class Environment:
         with self._settings.open("a", encoding="utf-8") as settings:
             print(f"binary-kind = {_BINARY_KIND}", file=settings)
 
-    def _pip_counts_bytes(self) -> bool:
-        found = (re.match(r"pip-(\d+)\.(\d+)", each.name) for each in self._packages.glob("pip-*"))
-        return any(each and (int(each[1]), int(each[2])) >= (24, 1) for each in found)
-
     def _install(self, progress: InstallProgress) -> None:
         wanted = self._folder / "wanted.txt"
         wanted.write_text("\n".join(self._wanted), "utf-8")
-        bar = "--progress-bar=" + ("raw" if self._pip_counts_bytes() else "off")
+        options = "--prefer-binary", "--progress-bar=raw"
         with subprocess.Popen(
-            [self.python, "-u", "-m", "pip", "install", "--prefer-binary", bar, "-r", wanted],
+            [self.python, "-u", "-m", "pip", "install", *options, "-r", wanted],
             env=os.environ | {"PYTHONIOENCODING": "utf-8"},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -5,17 +5,13 @@ import shutil
 import sys
 import threading
 import time
-import unicodedata
 from pathlib import Path
 from typing import Self
 
+from engine.command_line.console import columns_of
 from engine.teaching.catalog import Catalog
 
 _TICK_SECONDS, _BAR = 0.25, 20
-
-
-def _columns(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in text)
 
 
 class InstallProgress:
@@ -39,7 +35,7 @@ class InstallProgress:
         self._over.set()
         self._ticker.join()
         if sys.stderr.isatty():
-            print("\r" + " " * _columns(self._shown), end="\r", file=sys.stderr)
+            print("\r" + " " * columns_of(self._shown), end="\r", file=sys.stderr)
         print(self.log if failure else self._say("install.done"), file=sys.stderr, flush=True)
 
     def hear(self, line: str) -> None:
@@ -70,9 +66,11 @@ class InstallProgress:
             minutes, seconds = divmod(int(time.monotonic() - self._began), 60)
             bar = "" if share is None else f"[{'#' * round(share * _BAR):-<{_BAR}}] "
             sentence = f"{minutes}:{seconds:02} {bar}{sentence}"
-            while _columns(sentence) >= shutil.get_terminal_size().columns > 0:  # or it would wrap
+            while (
+                columns_of(sentence) >= shutil.get_terminal_size().columns > 0
+            ):  # or it would wrap
                 sentence = sentence[:-1]
-            rub_out = " " * (_columns(self._shown) - _columns(sentence))
+            rub_out = " " * (columns_of(self._shown) - columns_of(sentence))
             print(f"\r{sentence}{rub_out}", end="", file=sys.stderr, flush=True)
         elif sentence != self._shown:
             print(sentence, file=sys.stderr, flush=True)

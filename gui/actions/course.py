@@ -202,7 +202,7 @@ class Course:
         from gui.dialogs.marking import MarkingDialog
 
         for waiting in self._kit.root.winfo_children():
-            if isinstance(waiting, MarkingDialog) and not waiting.winfo_viewable():
+            if isinstance(waiting, MarkingDialog) and waiting.is_waiting:
                 waiting.come_back()
                 return
         MarkingDialog(self._kit, self.player.lesson if self.player else None, self.review)

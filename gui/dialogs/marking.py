@@ -38,8 +38,8 @@ class MarkingDialog(Dialog):
         self.marks: Marks | None = None
         self._cell: tuple[int, int] | None = None  # a paper and a step
         self._said: Message | None = None
-        self._is_waiting = False
-        kit.follow(self, lambda: kit.workspace.is_parked, self._come_back)
+        self.is_waiting = False
+        kit.follow(self, lambda: kit.workspace.is_parked, self._follow_lesson)
         self._add_pickers()
 
         self.table = Grid(
@@ -208,14 +208,14 @@ class MarkingDialog(Dialog):
         if self.marks and self._cell:
             self._review(self.marks.lesson, self.marks.papers[self._cell[0]], self._cell[1])
             self.withdraw()  # it would cover the step, so it waits until that is left
-            self._is_waiting = True
+            self.is_waiting = True
 
-    def _come_back(self, is_in_lesson: bool) -> None:
-        if self._is_waiting and not is_in_lesson:
+    def _follow_lesson(self, is_in_lesson: bool) -> None:
+        if self.is_waiting and not is_in_lesson:
             self.kit.clock.after(0, self.come_back)
 
     def come_back(self) -> None:
-        self._is_waiting = False
+        self.is_waiting = False
         self.present(self.table.tree)
 
     def _save(self) -> None:

@@ -6,9 +6,7 @@ from engine.maths.dataset import Array
 from engine.state.lesson_view import Place
 from gui.plots.plot import Plot
 from gui.plots.steps_plot import StepsPlot
-from gui.pointers.pointer import Pointer
-
-_NUDGES = 50  # to cross the plot
+from gui.pointers.pointer import NUDGES, Pointer
 
 
 def pixel_of(plot: Plot, place: Place) -> Array:
@@ -43,7 +41,7 @@ class AimingPointer(Pointer):
     def nudge(self, way: Array) -> None:
         box = self.plot.axes.bbox
         start = (box.p0 + box.p1) / 2 if self.cross is None else self.cross
-        self.cross = np.clip(start + way * box.size / _NUDGES, box.p0, box.p1)
+        self.cross = np.clip(start + way * box.size / NUDGES, box.p0, box.p1)
 
     def enter(self) -> None:
         if self.cross is None:

@@ -10,10 +10,9 @@ from engine.state import edits
 from engine.state.probing import move_probe
 from gui.plots.boundary_plot import BoundaryPlot
 from gui.plots.data_plot import DataPlot
-from gui.pointers.pointer import Drag, Pointer
+from gui.pointers.pointer import NUDGES, Drag, Pointer
 
 _ZOOM_A_NOTCH = 1.15
-_NUDGES = 50  # to cross the plot
 
 
 class DataPointer(Pointer):
@@ -111,7 +110,7 @@ class DataPointer(Pointer):
         return (box.p0 + box.p1) / 2 if cursor is None else self.plot.to_pixels(cursor)
 
     def nudge(self, way: Array) -> None:
-        workspace, stride = self.workspace, way * self.plot.axes.bbox.size / _NUDGES
+        workspace, stride = self.workspace, way * self.plot.axes.bbox.size / NUDGES
         if not self._may_edit:
             return
         if len(workspace.selection.indices) == 1:

@@ -11,6 +11,7 @@ from engine.state import table_edits
 from engine.state.workspace import Workspace
 
 Drag = Callable[[Array], None]
+NUDGES = 50  # for the keyboard's cross to go across a plot
 _SLIP, _REACH = 4, 8  # points: how far a click may slip, and how near a point it must be
 
 

@@ -123,7 +123,7 @@ def test_an_old_tk_on_macos_gets_one_sentence(system, version, warned, monkeypat
     monkeypatch.setattr(systems, "sys", SimpleNamespace(platform=system))
     notice = Notice(lambda: None)
     root = SimpleNamespace(info_patchlevel=lambda: tk._parse_version(version))
-    systems.warn_of_old_tk(root, notice)
+    systems.warn_of_faulty_tk(root, notice)
     said = [Catalog().text(sentence) for sentence in notice.sentences]
     assert [version in each and "latest Python" in each for each in said] == [True] * warned
 
